@@ -1,0 +1,142 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <iosfwd>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <yoke/export.hpp>
+
+namespace yoke {
+
+namespace detail {
+class DeviceState;
+struct Access;
+}  // namespace detail
+
+/// The vendor API through which a device is driven.
+enum class Backend { cuda, opencl };
+
+enum class DeviceKind { gpu, cpu, accelerator };
+
+/// "cuda" or "opencl".
+YOKE_API std::string to_string(Backend backend);
+/// "gpu", "cpu" or "accelerator".
+YOKE_API std::string to_string(DeviceKind kind);
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, Backend backend) {
+  return out << to_string(backend);
+}
+
+/// What a program needs in order to choose a device and to tune for it. Triples are in x, y, z order.
+struct DeviceProperties {
+  DeviceKind kind = DeviceKind::gpu;
+  std::string vendor;
+  /// "CUDA", or the name of the OpenCL platform.
+  std::string platform;
+  std::string driver_version;
+  /// "sm_90" on CUDA; "OpenCL 3.0" on OpenCL.
+  std::string architecture;
+
+  std::size_t memory_bytes = 0;
+  std::size_t max_allocation_bytes = 0;
+  /// Every allocation starts on a multiple of this. On OpenCL, so must a slice that a kernel takes.
+  std::size_t alignment_bytes = 0;
+  /// The most shared (OpenCL: local) memory that one block can have.
+  std::size_t max_shared_bytes = 0;
+  std::size_t max_constant_bytes = 0;
+
+  std::size_t compute_units = 0;
+  std::size_t clock_mhz = 0;
+  /// Threads that run in lockstep; 1 where the driver does not say.
+  std::size_t warp_threads = 1;
+  std::size_t max_block_threads = 0;
+  std::array<std::size_t, 3> max_block{};
+  /// In blocks.
+  std::array<std::size_t, 3> max_grid{};
+
+  bool supports_double = false;
+  bool supports_half = false;
+  bool supports_images = false;
+  bool supports_cooperative_launch = false;
+  bool supports_cluster_launch = false;
+  /// The device works in the host's own memory, as a CPU or an integrated GPU does.
+  bool shares_host_memory = false;
+};
+
+/// What a pool holds now, and how it has served its requests.
+struct PoolStatistics {
+  /// Held by live buffers and views.
+  std::size_t used_bytes = 0;
+  /// Released by the program and not yet given back to the driver.
+  std::size_t cached_bytes = 0;
+  std::size_t peak_used_bytes = 0;
+  /// Allocations served from cached memory.
+  std::size_t hit_count = 0;
+  /// Allocations that went to the driver.
+  std::size_t miss_count = 0;
+};
+
+/// A shared handle to the cache of released device or pinned memory of one device.
+class YOKE_API Pool {
+ public:
+  [[nodiscard]] PoolStatistics statistics() const;
+
+  /// Gives all cached memory back to the driver, waiting for the work that still uses it.
+  void trim() const;
+
+  /// The most memory that is kept for reuse. It does not limit what the program may allocate.
+  [[nodiscard]] std::size_t limit_bytes() const;
+  void set_limit_bytes(std::size_t bytes) const;
+
+ private:
+  friend class Device;
+  Pool(std::shared_ptr<detail::DeviceState> device, bool pinned) noexcept;
+
+  std::shared_ptr<detail::DeviceState> device_;
+  bool pinned_;
+};
+
+/// A shared handle to a GPU or CPU that runs kernels. Its context is made on first use.
+class YOKE_API Device {
+ public:
+  [[nodiscard]] const std::string& name() const;
+  /// What `select_device` and YOKE_DEVICE take: "cuda:0", "opencl:1".
+  [[nodiscard]] const std::string& id() const;
+  [[nodiscard]] Backend backend() const;
+  [[nodiscard]] const DeviceProperties& properties() const;
+
+  /// The pool behind `Queue::alloc`.
+  [[nodiscard]] Pool pool() const;
+  /// The pool behind `Queue::alloc_host`.
+  [[nodiscard]] Pool host_pool() const;
+
+  /// Equal devices share a context, and so their buffers and kernels.
+  friend bool operator==(const Device& a, const Device& b) noexcept { return a.state_ == b.state_; }
+
+ private:
+  friend struct detail::Access;
+  explicit Device(std::shared_ptr<detail::DeviceState> state) noexcept;
+
+  std::shared_ptr<detail::DeviceState> state_;
+};
+
+/// Every working device, CUDA's first. A backend or platform that is missing or broken adds none.
+YOKE_API std::vector<Device> devices();
+/// The working devices of one backend. The other backend is not loaded.
+YOKE_API std::vector<Device> devices(Backend backend);
+
+/// Why a library, platform or device is missing from `devices()`: one message for each.
+YOKE_API std::vector<std::string> device_problems();
+YOKE_API std::vector<std::string> device_problems(Backend backend);
+
+/// The device that `selector` names: "cuda:1", "opencl:0", "cuda", "opencl", "cpu", "gpu", or part of a name
+/// in any case. With no selector it is YOKE_DEVICE's, or else the first of a CUDA GPU, an OpenCL GPU and a
+/// CPU. Throws `unavailable`, with the devices that exist and the problems met, if there is none.
+YOKE_API Device select_device(std::string_view selector = {});
+
+}  // namespace yoke

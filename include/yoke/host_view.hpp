@@ -1,0 +1,126 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <type_traits>
+
+#include <yoke/detail/region.hpp>
+#include <yoke/extents.hpp>
+#include <yoke/view.hpp>
+
+namespace yoke {
+
+template <class T>
+class HostView;
+
+namespace detail {
+
+template <class T>
+const Region& region_of(const HostView<T>& view) noexcept;
+
+}  // namespace detail
+
+/// A row-major window of 1 to 3 dimensions on ordinary host memory, which it only borrows. Its members mean
+/// what `View`'s do.
+template <class T>
+class HostView {
+  static_assert(std::is_trivially_copyable_v<T>, "only trivially copyable types can be copied to a device");
+
+ public:
+  using element_type = T;
+  using value_type = std::remove_const_t<T>;
+
+  HostView() noexcept : region_(detail::Region::flat(detail::Place::host, nullptr, 0, sizeof(T))) {}
+
+  template <class U>
+    requires(std::is_same_v<const U, T> && !std::is_const_v<U>)
+  HostView(const HostView<U>& writable) noexcept  // NOLINT(*-explicit-*)
+      : region_(detail::region_of(writable)) {}
+
+  explicit HostView(const detail::Region& region) noexcept : region_(region) {}
+
+  [[nodiscard]] std::size_t size() const noexcept { return region_.size(); }
+  [[nodiscard]] std::size_t size_bytes() const noexcept { return region_.size_bytes(); }
+  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+  [[nodiscard]] Extents extents() const { return region_.extents(); }
+  [[nodiscard]] Extents strides() const { return region_.strides(); }
+  [[nodiscard]] bool contiguous() const noexcept { return region_.contiguous(); }
+
+  [[nodiscard]] HostView slice(detail::Count offset, detail::Count count) const {
+    return HostView(region_.slice(offset.value, count.value));
+  }
+  [[nodiscard]] HostView view(const Extents& shape) const { return HostView(region_.reshape(shape)); }
+  [[nodiscard]] HostView window(const Extents& origin, const Extents& extent) const {
+    return HostView(region_.window(origin, extent));
+  }
+  template <class U>
+  [[nodiscard]] HostView<detail::KeepConst<T, U>> as() const {
+    return HostView<detail::KeepConst<T, U>>(region_.reinterpret(sizeof(U), alignof(U)));
+  }
+
+ private:
+  friend const detail::Region& detail::region_of<T>(const HostView& view) noexcept;
+
+  detail::Region region_;
+};
+
+namespace detail {
+
+template <class T>
+const Region& region_of(const HostView<T>& view) noexcept {
+  return view.region_;
+}
+
+/// A buffer or a view of any kind.
+template <class M>
+concept AnyView = requires(const M& memory) { detail::region_of(memory); };
+
+/// A contiguous range in ordinary host memory.
+template <class R>
+concept HostRange = !AnyView<R> && requires(R& range) {
+  std::size(range);
+  requires std::is_pointer_v<decltype(std::data(range))>;
+};
+
+/// Whatever can be one end of a copy.
+template <class M>
+concept Memory = AnyView<M> || HostRange<M>;
+
+template <HostRange R>
+std::remove_pointer_t<decltype(std::data(std::declval<R&>()))>* element_pointer(R& range);
+template <AnyView V>
+typename V::element_type* element_pointer(V& view);
+
+/// The element type of a `Memory`, const if it cannot be written.
+template <class M>
+using Element = std::remove_pointer_t<decltype(detail::element_pointer(std::declval<M&>()))>;
+template <class M>
+using Value = std::remove_const_t<Element<M>>;
+
+template <Memory M>
+decltype(auto) to_region(M& memory) noexcept {
+  if constexpr (AnyView<M>) {
+    return detail::region_of(memory);
+  } else {
+    static_assert(std::is_trivially_copyable_v<Element<M>>,
+                  "only trivially copyable types can be copied to a device");
+    return Region::flat(Place::host, std::data(memory), static_cast<std::size_t>(std::size(memory)),
+                        sizeof(Element<M>));
+  }
+}
+
+}  // namespace detail
+
+/// A contiguous host range as a view of one dimension.
+template <detail::HostRange R>
+[[nodiscard]] HostView<detail::Element<R>> view(R&& range) noexcept {
+  return HostView<detail::Element<R>>(detail::to_region(range));
+}
+
+/// A contiguous host range in the given shape. Throws unless it has exactly that many elements.
+template <detail::HostRange R>
+[[nodiscard]] HostView<detail::Element<R>> view(R&& range, const Extents& shape) {
+  return yoke::view(range).view(shape);
+}
+
+}  // namespace yoke

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include <yoke/device.hpp>
+#include <yoke/event.hpp>
+#include <yoke/queue.hpp>
+
+namespace yoke::detail {
+
+/// Throws `invalid_argument` for the use of a moved-from `type`.
+[[noreturn]] void throw_moved_from(const char* type);
+
+/// Converts between the public handles and their states. A moved-from device or queue throws.
+struct Access {
+  static const std::shared_ptr<DeviceState>& state(const Device& device) {
+    if (!device.state_) throw_moved_from("Device");
+    return device.state_;
+  }
+  static QueueState& state(const Queue& queue) {
+    if (!queue.state_) throw_moved_from("Queue");
+    return *queue.state_;
+  }
+  /// Null for an event that marks no work.
+  static const EventState* state(const Event& event) noexcept { return event.state_.get(); }
+
+  static Device handle(std::shared_ptr<DeviceState> state) noexcept { return Device(std::move(state)); }
+  static Queue handle(std::shared_ptr<QueueState> state) noexcept { return Queue(std::move(state)); }
+  static Event handle(std::shared_ptr<EventState> state) noexcept { return Event(std::move(state)); }
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include <yoke/cl/types.hpp>
+#include <yoke/owned.hpp>
+
+#include "runtime/backend.hpp"
+
+namespace yoke::detail::opencl {
+
+class Device final : public backend::Device {
+ public:
+  /// Makes a context of its own, unless it is given one, which it retains.
+  explicit Device(cl::Device handle, cl::Context context = nullptr);
+
+  [[nodiscard]] cl::Device handle() const noexcept { return handle_; }
+  [[nodiscard]] cl::Platform platform() const noexcept { return platform_; }
+
+  /// Makes the context on first use.
+  [[nodiscard]] cl::Context context() {
+    if (!open_.load(std::memory_order_acquire)) open();
+    return context_.get();
+  }
+
+  [[nodiscard]] const backend::Description& description() const noexcept override { return description_; }
+  [[nodiscard]] std::unique_ptr<backend::Stream> make_stream(Priority priority) override;
+  [[nodiscard]] std::unique_ptr<backend::Memory> allocate(std::size_t bytes) override;
+  [[nodiscard]] std::unique_ptr<backend::Memory> allocate_pinned(std::size_t bytes) override;
+  void run_bound(FunctionRef<void()> block) override { block(); }
+
+ private:
+  void open();
+
+  cl::Device handle_;
+  cl::Platform platform_;
+  backend::Description description_;
+  std::mutex mutex_;
+  std::atomic<bool> open_{false};
+  Owned<cl::Context> context_;
+  /// Maps pinned memory and makes lazy allocations real, so that neither waits for a user's work.
+  Owned<cl::CommandQueue> service_;
+};
+
+}  // namespace yoke::detail::opencl
