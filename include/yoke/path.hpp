@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace yoke {
+
+/// A path parameter: UTF-8 text or a std::filesystem::path, without the cost of including <filesystem>.
+class Path {
+ public:
+  Path(const char* text) : text_(text != nullptr ? text : "") {}
+  Path(std::string text) : text_(std::move(text)) {}
+  Path(std::string_view text) : text_(text) {}
+
+  template <class FilesystemPath>
+    requires requires(const FilesystemPath& path) { path.u8string(); }
+  Path(const FilesystemPath& path) {
+    const auto text = path.u8string();
+    text_.assign(text.begin(), text.end());
+  }
+
+  const std::string& utf8() const noexcept { return text_; }
+
+ private:
+  std::string text_;
+};
+
+}  // namespace yoke

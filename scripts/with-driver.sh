@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Runs a command on one driver, with kernel caches that start empty.
+#   scripts/with-driver.sh fake|pocl|oclgrind|cuda|any COMMAND...
+# YOKE_TEST_BIN is the folder with the test drivers (default: build/bin).
+set -euo pipefail
+
+driver=$1
+shift
+export YOKE_TEST_BIN=${YOKE_TEST_BIN:-$PWD/build/bin}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export YOKE_CACHE_DIR=$scratch/yoke POCL_CACHE_DIR=${POCL_CACHE_DIR:-$scratch/pocl}
+
+# Makes one OpenCL implementation the only one.
+only_opencl() {
+  mkdir "$scratch/vendors"
+  echo "$1" >"$scratch/vendors/only.icd"
+  export OCL_ICD_VENDORS=$scratch/vendors YOKE_DEVICE=opencl
+}
+
+case $driver in
+  fake)
+    export YOKE_CUDA_LIBRARY=$YOKE_TEST_BIN/libfake_cuda.so YOKE_DEVICE=cuda
+    [[ -e $YOKE_CUDA_LIBRARY ]] || YOKE_CUDA_LIBRARY=$YOKE_TEST_BIN/libfake_cuda.dll
+    ;;
+  pocl) only_opencl "$(cat /etc/OpenCL/vendors/pocl.icd)" ;;
+  oclgrind) only_opencl "$(find /usr/lib -name liboclgrind-rt-icd.so -print -quit)" ;;
+  cuda)
+    if [[ ! -e /dev/nvidiactl && ! -e /dev/dxg ]]; then
+      echo "skipped: this machine has no NVIDIA GPU"
+      exit 77
+    fi
+    export YOKE_DEVICE=cuda
+    ;;
+  any) ;;
+  *)
+    echo "with-driver.sh: no driver is named '$driver'" >&2
+    exit 2
+    ;;
+esac
+"$@"

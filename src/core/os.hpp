@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <string>
+#include <vector>
+
+// What differs between operating systems. Every path and value here is UTF-8.
+namespace yoke::os {
+
+#ifdef _WIN32
+inline constexpr bool is_windows = true;
+#else
+inline constexpr bool is_windows = false;
+#endif
+
+/// A variable's value; empty if it is not set, and in a set-user-ID program.
+std::string environment(const char* name);
+
+std::uint64_t process_id() noexcept;
+std::uint64_t thread_id() noexcept;
+
+/// The running program's file, or empty.
+std::string executable_path();
+
+/// std::fopen, for a UTF-8 path. Child processes do not inherit the file.
+std::FILE* open_file(const std::string& path, const char* mode);
+
+/// Loads a shared library. A bare name goes through the system's search, less the working
+/// directory. On failure gives null and sets `problem`.
+void* open_library(const std::string& name_or_path, std::string& problem);
+
+/// The files of the shared libraries that are in the process now.
+std::vector<std::string> loaded_libraries();
+
+/// The folders that the system would search for a bare name because of the environment, less relative ones.
+std::vector<std::string> library_path_folders();
+
+void close_library(void* library) noexcept;
+void* find_symbol(void* library, const char* name) noexcept;
+std::string library_path(void* library);
+
+/// Keeps the module that holds yoke in memory when its host unloads it: drivers and yoke's own threads hold
+/// pointers into its code.
+void pin_this_module() noexcept;
+
+/// Runs `handler` in the child after each fork, where only async-signal-safe work is allowed.
+void on_fork_child(void (*handler)()) noexcept;
+
+/// Differs between a process and its forked child. State that holds threads, locks or driver handles notes
+/// it when made, and must not be touched, or destroyed, once it has changed.
+unsigned fork_generation() noexcept;
+
+}  // namespace yoke::os
