@@ -14,11 +14,13 @@ std::vector<std::string> chosen_prefixes();
 /// Prefixes of toolkits in their usual places.
 std::vector<std::string> default_prefixes();
 
-/// The site-packages folders of the active virtual or conda environment, PYTHONPATH, the running program,
-/// the Pythons on PATH, and the user.
+/// The site-packages folders that the environment names: the active virtual or conda one, and PYTHONPATH.
+std::vector<std::string> chosen_site_packages();
+
+/// Those, then the site-packages of the running program, of the Pythons on PATH, and of the user.
 std::vector<std::string> site_packages();
 
-/// Where containers and WSL mount the host's driver.
+/// Where containers and WSL mount the host's driver, then the system's own library folders.
 std::vector<std::string> driver_folders();
 
 /// The entries of `folder` whose names start with `prefix`, highest version first.

@@ -26,6 +26,9 @@ std::string executable_path();
 /// std::fopen, for a UTF-8 path. Child processes do not inherit the file.
 std::FILE* open_file(const std::string& path, const char* mode);
 
+/// The problem that open_library gives when no file has the name.
+inline constexpr const char* library_not_found = "no such file";
+
 /// Loads a shared library. A bare name goes through the system's search, less the working
 /// directory. On failure gives null and sets `problem`.
 void* open_library(const std::string& name_or_path, std::string& problem);

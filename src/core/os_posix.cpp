@@ -70,6 +70,7 @@ void* open_library(const std::string& name_or_path, std::string& problem) {
     const char* text = dlerror();
     problem = text != nullptr ? text : "dlopen failed";
     if (problem.starts_with(name_or_path + ": ")) problem.erase(0, name_or_path.size() + 2);
+    if (problem == "cannot open shared object file: No such file or directory") problem = library_not_found;
   }
   return library;
 }

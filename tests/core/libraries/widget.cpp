@@ -1,0 +1,9 @@
+// Stands for a vendor library. Without a status it exports nothing that the search asks for.
+#ifdef WIDGET_STATUS
+extern "C" int widgetGetVersion(int* version) {
+  *version = 7;
+  return WIDGET_STATUS;
+}
+#else
+extern "C" int widgetHelp() { return 0; }
+#endif
