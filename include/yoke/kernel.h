@@ -1,0 +1,204 @@
+// One kernel text for CUDA and OpenCL. This header is for kernels, not for host code; yoke's compilers have
+// it built in. Every name here means the same on both backends.
+//
+//   KERNEL   starts a kernel                  GLOBAL   marks a pointer to a buffer
+//   DEVICE   starts a helper function         SHARED   declares an array that a group shares
+//                                             LOCAL    marks a pointer into such an array
+#ifndef YOKE_KERNEL_H
+#define YOKE_KERNEL_H
+
+#if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define KERNEL __kernel
+#define DEVICE
+#define GLOBAL __global
+#define SHARED __local
+#define LOCAL __local
+
+#define YOKE_BUILTIN static inline __attribute__((overloadable))
+
+// OpenCL has no atomics for floats, and other names for 64 bits. A compiler may hide its own overloads of a
+// name that a program declares, so the whole set gets new names, and macros lead to them.
+#define YOKE_ATOMIC(op, Space, T, native) \
+  YOKE_BUILTIN T yoke_atomic_##op(volatile Space T* p, T v) { return native(p, v); }
+#define YOKE_ATOMIC_LOOP(op, Space, T, Bits, next)                                             \
+  YOKE_BUILTIN T yoke_atomic_##op(volatile Space T* p, T v) {                                  \
+    for (Bits seen = 0;;) {                                                                    \
+      const T old = as_##T(seen);                                                              \
+      const T value = next;                                                                    \
+      const Bits found = yoke_atomic_cmpxchg((volatile Space Bits*)p, seen, as_##Bits(value)); \
+      if (found == seen) return old;                                                           \
+      seen = found;                                                                            \
+    }                                                                                          \
+  }
+#define YOKE_ATOMICS_BASE(Space, T, prefix)                                       \
+  YOKE_ATOMIC(add, Space, T, prefix##_add)                                        \
+  YOKE_ATOMIC(sub, Space, T, prefix##_sub)                                        \
+  YOKE_ATOMIC(xchg, Space, T, prefix##_xchg)                                      \
+  YOKE_BUILTIN T yoke_atomic_inc(volatile Space T* p) { return prefix##_inc(p); } \
+  YOKE_BUILTIN T yoke_atomic_dec(volatile Space T* p) { return prefix##_dec(p); } \
+  YOKE_BUILTIN T yoke_atomic_cmpxchg(volatile Space T* p, T old, T v) { return prefix##_cmpxchg(p, old, v); }
+#define YOKE_ATOMICS_EXTENDED(Space, T, prefix) \
+  YOKE_ATOMIC(min, Space, T, prefix##_min)      \
+  YOKE_ATOMIC(max, Space, T, prefix##_max)      \
+  YOKE_ATOMIC(and, Space, T, prefix##_and)      \
+  YOKE_ATOMIC(or, Space, T, prefix##_or)        \
+  YOKE_ATOMIC(xor, Space, T, prefix##_xor)
+#define YOKE_ATOMICS_REAL(Space, T, Bits)             \
+  YOKE_ATOMIC_LOOP(add, Space, T, Bits, old + v)      \
+  YOKE_ATOMIC_LOOP(sub, Space, T, Bits, old - v)      \
+  YOKE_ATOMIC_LOOP(xchg, Space, T, Bits, v)           \
+  YOKE_ATOMIC_LOOP(min, Space, T, Bits, fmin(old, v)) \
+  YOKE_ATOMIC_LOOP(max, Space, T, Bits, fmax(old, v))
+#define YOKE_BOTH_SPACES(F, T, x) F(__global, T, x) F(__local, T, x)
+
+YOKE_BOTH_SPACES(YOKE_ATOMICS_BASE, int, atomic)
+YOKE_BOTH_SPACES(YOKE_ATOMICS_BASE, uint, atomic)
+YOKE_BOTH_SPACES(YOKE_ATOMICS_EXTENDED, int, atomic)
+YOKE_BOTH_SPACES(YOKE_ATOMICS_EXTENDED, uint, atomic)
+YOKE_BOTH_SPACES(YOKE_ATOMICS_REAL, float, uint)
+
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+YOKE_BOTH_SPACES(YOKE_ATOMICS_BASE, long, atom)
+YOKE_BOTH_SPACES(YOKE_ATOMICS_BASE, ulong, atom)
+#ifdef cl_khr_fp64
+YOKE_BOTH_SPACES(YOKE_ATOMICS_REAL, double, ulong)
+#endif
+#endif
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+YOKE_BOTH_SPACES(YOKE_ATOMICS_EXTENDED, long, atom)
+YOKE_BOTH_SPACES(YOKE_ATOMICS_EXTENDED, ulong, atom)
+#endif
+
+#undef atomic_add
+#define atomic_add yoke_atomic_add
+#undef atomic_sub
+#define atomic_sub yoke_atomic_sub
+#undef atomic_xchg
+#define atomic_xchg yoke_atomic_xchg
+#undef atomic_inc
+#define atomic_inc yoke_atomic_inc
+#undef atomic_dec
+#define atomic_dec yoke_atomic_dec
+#undef atomic_cmpxchg
+#define atomic_cmpxchg yoke_atomic_cmpxchg
+#undef atomic_min
+#define atomic_min yoke_atomic_min
+#undef atomic_max
+#define atomic_max yoke_atomic_max
+#undef atomic_and
+#define atomic_and yoke_atomic_and
+#undef atomic_or
+#define atomic_or yoke_atomic_or
+#undef atomic_xor
+#define atomic_xor yoke_atomic_xor
+
+#elif defined(__CUDACC__) || defined(__CUDACC_RTC__)
+
+#define KERNEL extern "C" __global__
+#define DEVICE __device__
+#define GLOBAL
+#define SHARED __shared__
+#define LOCAL
+
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned int uint;
+typedef decltype(sizeof(0)) ulong;
+
+#define YOKE_BUILTIN __device__ __forceinline__
+
+YOKE_BUILTIN size_t yoke_axis(uint axis, uint x, uint y, uint z, uint beyond) {
+  return axis == 0 ? x : axis == 1 ? y : axis == 2 ? z : beyond;
+}
+YOKE_BUILTIN size_t get_local_id(uint d) { return yoke_axis(d, threadIdx.x, threadIdx.y, threadIdx.z, 0); }
+YOKE_BUILTIN size_t get_group_id(uint d) { return yoke_axis(d, blockIdx.x, blockIdx.y, blockIdx.z, 0); }
+YOKE_BUILTIN size_t get_local_size(uint d) { return yoke_axis(d, blockDim.x, blockDim.y, blockDim.z, 1); }
+YOKE_BUILTIN size_t get_num_groups(uint d) { return yoke_axis(d, gridDim.x, gridDim.y, gridDim.z, 1); }
+YOKE_BUILTIN size_t get_global_id(uint d) { return get_group_id(d) * get_local_size(d) + get_local_id(d); }
+YOKE_BUILTIN size_t get_global_size(uint d) { return get_num_groups(d) * get_local_size(d); }
+YOKE_BUILTIN size_t get_global_offset(uint) { return 0; }
+// yoke gives an OpenCL launch this many dimensions too.
+YOKE_BUILTIN uint get_work_dim() { return get_global_size(2) > 1 ? 3 : get_global_size(1) > 1 ? 2 : 1; }
+
+#define CLK_LOCAL_MEM_FENCE 1
+#define CLK_GLOBAL_MEM_FENCE 2
+YOKE_BUILTIN void barrier(uint) { __syncthreads(); }
+YOKE_BUILTIN void mem_fence(uint flags) {
+  if (flags & CLK_GLOBAL_MEM_FENCE) {
+    __threadfence();
+  } else {
+    __threadfence_block();
+  }
+}
+
+// `Bits` is the unsigned type of T's size, and `Ordered` the type that CUDA compares as T.
+#define YOKE_ATOMIC(op, T, As, native) \
+  YOKE_BUILTIN T atomic_##op(volatile T* p, T v) { return (T)native((As*)p, (As)v); }
+#define YOKE_ATOMICS_INTEGER(T, Bits, Ordered)                                              \
+  YOKE_ATOMIC(add, T, Bits, atomicAdd)                                                      \
+  YOKE_ATOMIC(xchg, T, Bits, atomicExch)                                                    \
+  YOKE_ATOMIC(min, T, Ordered, atomicMin)                                                   \
+  YOKE_ATOMIC(max, T, Ordered, atomicMax)                                                   \
+  YOKE_BUILTIN T atomic_and(volatile T* p, T v) { return (T)atomicAnd((Bits*)p, (Bits)v); } \
+  YOKE_BUILTIN T atomic_or(volatile T* p, T v) { return (T)atomicOr((Bits*)p, (Bits)v); }   \
+  YOKE_BUILTIN T atomic_xor(volatile T* p, T v) { return (T)atomicXor((Bits*)p, (Bits)v); } \
+  YOKE_BUILTIN T atomic_sub(volatile T* p, T v) { return atomic_add(p, (T)(0 - (Bits)v)); } \
+  YOKE_BUILTIN T atomic_inc(volatile T* p) { return atomic_add(p, (T)1); }                  \
+  YOKE_BUILTIN T atomic_dec(volatile T* p) { return atomic_sub(p, (T)1); }                  \
+  YOKE_BUILTIN T atomic_cmpxchg(volatile T* p, T old, T v) {                                \
+    return (T)atomicCAS((Bits*)p, (Bits)old, (Bits)v);                                      \
+  }
+
+YOKE_ATOMICS_INTEGER(int, uint, int)
+YOKE_ATOMICS_INTEGER(uint, uint, uint)
+YOKE_ATOMICS_INTEGER(decltype((char*)0 - (char*)0), unsigned long long, long long)
+YOKE_ATOMICS_INTEGER(ulong, unsigned long long, unsigned long long)
+
+template <class Bits, class T, class Next>
+YOKE_BUILTIN T yoke_atomic_loop(volatile T* p, Next next) {
+  for (Bits seen = 0;;) {
+    T old;
+    memcpy(&old, &seen, sizeof old);
+    const T value = next(old);
+    Bits bits;
+    memcpy(&bits, &value, sizeof bits);
+    const Bits found = atomicCAS((Bits*)p, seen, bits);
+    if (found == seen) return old;
+    seen = found;
+  }
+}
+
+YOKE_ATOMIC(add, float, float, atomicAdd)
+#if __CUDA_ARCH__ >= 600
+YOKE_ATOMIC(add, double, double, atomicAdd)
+#else
+YOKE_BUILTIN double atomic_add(volatile double* p, double v) {
+  return yoke_atomic_loop<unsigned long long>(p, [v](double old) { return old + v; });
+}
+#endif
+
+#define YOKE_ATOMIC_LOOP(op, T, Bits, next)                        \
+  YOKE_BUILTIN T atomic_##op(volatile T* p, T v) {                 \
+    return yoke_atomic_loop<Bits>(p, [v](T old) { return next; }); \
+  }
+#define YOKE_ATOMICS_REAL(T, Bits)                                            \
+  YOKE_BUILTIN T atomic_sub(volatile T* p, T v) { return atomic_add(p, -v); } \
+  YOKE_ATOMIC_LOOP(xchg, T, Bits, v)                                          \
+  YOKE_ATOMIC_LOOP(min, T, Bits, fmin(old, v))                                \
+  YOKE_ATOMIC_LOOP(max, T, Bits, fmax(old, v))
+
+YOKE_ATOMICS_REAL(float, uint)
+YOKE_ATOMICS_REAL(double, unsigned long long)
+
+#else
+#error "<yoke/kernel.h> is for kernel source. Host code includes <yoke/yoke.hpp>."
+#endif
+
+#endif

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include <yoke/device.hpp>
+#include <yoke/export.hpp>
+#include <yoke/signature.hpp>
+
+namespace yoke {
+
+namespace detail {
+struct KernelState;
+struct KernelAccess;
+}  // namespace detail
+
+/// What a compiled kernel needs of its device.
+struct KernelProperties {
+  /// For each thread; 0 where the driver does not say, as on OpenCL.
+  std::size_t registers = 0;
+  /// The shared (OpenCL: local) memory that the kernel declares, for each block.
+  std::size_t shared_bytes = 0;
+  /// Each thread's own memory, beyond its registers.
+  std::size_t private_bytes = 0;
+  /// The largest block that it can be launched with.
+  std::size_t max_block_threads = 0;
+  /// The one block that it allows (`reqd_work_group_size`), or zeros.
+  std::array<std::size_t, 3> required_block{};
+  /// The one cluster that it allows (`__cluster_dims__`), or zeros.
+  std::array<std::size_t, 3> required_cluster{};
+};
+
+/// A shared handle to a kernel of a `Program`, which it keeps alive. It is immutable: it holds no arguments,
+/// and any number of threads may launch it at once.
+class YOKE_API Kernel {
+ public:
+  /// No kernel. Using it throws `invalid_argument`.
+  Kernel() noexcept = default;
+
+  [[nodiscard]] const std::string& name() const;
+  [[nodiscard]] const Signature& signature() const;
+  [[nodiscard]] const KernelProperties& properties() const;
+  [[nodiscard]] Device device() const;
+
+  friend bool operator==(const Kernel& a, const Kernel& b) noexcept { return a.state_ == b.state_; }
+
+ private:
+  friend struct detail::KernelAccess;
+
+  std::shared_ptr<const detail::KernelState> state_;
+};
+
+}  // namespace yoke

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <yoke/device.hpp>
+#include <yoke/export.hpp>
+#include <yoke/kernel.hpp>
+#include <yoke/path.hpp>
+#include <yoke/signature.hpp>
+#include <yoke/view.hpp>
+
+namespace yoke {
+
+namespace detail {
+
+class ProgramState;
+
+// A parameter that takes any contiguous range of bytes or characters.
+struct BinaryBytes {
+  template <class Range>
+    requires requires(const Range& range) { requires sizeof(*range.data()) == 1; }
+  BinaryBytes(const Range& range)  // NOLINT(*-explicit-*)
+      : bytes(static_cast<const char*>(static_cast<const void*>(range.data())), range.size()) {}
+  template <class Byte, std::size_t Size>
+    requires(sizeof(Byte) == 1)
+  BinaryBytes(const Byte (&array)[Size]) : BinaryBytes(std::span(array)) {}  // NOLINT(*-explicit-*)
+
+  std::string_view bytes;
+};
+
+}  // namespace detail
+
+struct CompileOptions {
+  /// "NAME" or "NAME=value". The value is taken as it stands, with any spaces and quotes.
+  std::vector<std::string> defines{};
+  /// Searched in order, after the including file's own folder. In UTF-8.
+  std::vector<std::string> include_dirs{};
+  /// For the compiler, one option in each string: "--use_fast_math", "-cl-std=CL2.0".
+  std::vector<std::string> flags{};
+  /// Instances of CUDA kernel templates to compile with the rest: "scale<float, 4>".
+  std::vector<std::string> instantiate{};
+};
+
+/// A shared handle to compiled code that is loaded on a device. Any thread may use it.
+class YOKE_API Program {
+ public:
+  /// No program. Using it throws `invalid_argument`.
+  Program() noexcept = default;
+  explicit Program(std::shared_ptr<detail::ProgramState> state) noexcept;
+
+  /// The kernel of this name: "saxpy", "physics::step", or with its parameters for an overload, "fill(int*)".
+  /// An instance of a CUDA template that was not in `instantiate` is compiled now, with globals of its own.
+  /// Throws `invalid_argument`, with the names that exist, or `compile`.
+  [[nodiscard]] Kernel kernel(std::string_view name) const;
+
+  /// The kernels that were compiled with the program, sorted by name.
+  [[nodiscard]] std::vector<std::string> kernel_names() const;
+  /// In the same order.
+  [[nodiscard]] std::vector<Signature> signatures() const;
+
+  /// A `__device__` or `__constant__` variable of a CUDA program. The view keeps the variable alive. Throws
+  /// `invalid_argument` if there is none of this name, or it is not a whole number of `T`.
+  template <class T>
+  [[nodiscard]] View<T> global(std::string_view name) const {
+    return View<T>(global_region(name, sizeof(T)));
+  }
+
+  /// What `load_binary` takes: a cubin or PTX, or the OpenCL driver's binary.
+  [[nodiscard]] std::vector<std::byte> binary() const;
+
+  /// The compiler's warnings.
+  [[nodiscard]] const std::string& log() const;
+
+  /// Whether the kernel cache supplied the program, so that no compiler ran.
+  [[nodiscard]] bool from_cache() const;
+
+  [[nodiscard]] Device device() const;
+
+ private:
+  [[nodiscard]] detail::SharedRegion global_region(std::string_view name, std::size_t element_bytes) const;
+
+  std::shared_ptr<detail::ProgramState> state_;
+};
+
+/// Compiles CUDA C++ for a CUDA device and OpenCL C for an OpenCL device; a source that includes
+/// <yoke/kernel.h> suits both. Throws `compile` with the compiler's log, `unavailable` if there is no
+/// compiler that fits the device, or `invalid_argument` for a bad option.
+[[nodiscard]] YOKE_API Program compile(const Device& device, std::string_view source,
+                                       const CompileOptions& options = {});
+
+/// The same for a file, in UTF-8, UTF-16 or Latin-1. Throws `invalid_argument` if it cannot be read.
+[[nodiscard]] YOKE_API Program compile_file(const Device& device, const Path& path,
+                                            const CompileOptions& options = {});
+
+/// Loads a cubin, a fatbin or PTX on a CUDA device, or the driver's own binary on an OpenCL device. Throws
+/// `compile` if it is damaged or does not suit the device.
+[[nodiscard]] YOKE_API Program load_binary(const Device& device, detail::BinaryBytes bytes);
+
+/// The kernels of a CUDA source, sorted by name. It needs NVRTC, but no device or driver. A flag such as
+/// "-arch=sm_90" chooses the architecture. Throws as `compile` does.
+[[nodiscard]] YOKE_API std::vector<Signature> inspect(std::string_view source,
+                                                      const CompileOptions& options = {});
+[[nodiscard]] YOKE_API std::vector<Signature> inspect_file(const Path& path,
+                                                           const CompileOptions& options = {});
+
+/// The kernels of a cubin, a fatbin or PTX, read with no library at all. Throws `compile` if it is damaged,
+/// or is a fatbin with only compressed code.
+[[nodiscard]] YOKE_API std::vector<Signature> inspect_binary(detail::BinaryBytes bytes);
+
+}  // namespace yoke

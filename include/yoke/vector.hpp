@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <yoke/export.hpp>
+#include <yoke/kernel_type.hpp>
+
+namespace yoke {
+
+/// An IEEE 754 half: `__half` in CUDA and `half` in OpenCL. For storage; compute in float.
+class YOKE_API Half {
+ public:
+  Half() = default;
+  /// Rounds to the nearest half, ties to even.
+  explicit Half(float value) noexcept;
+  explicit operator float() const noexcept;
+
+  static constexpr Half from_bits(std::uint16_t bits) noexcept {
+    Half half;
+    half.bits_ = bits;
+    return half;
+  }
+  constexpr std::uint16_t bits() const noexcept { return bits_; }
+
+ private:
+  std::uint16_t bits_ = 0;
+};
+
+/// CUDA's `__nv_bfloat16`. For storage; compute in float.
+class YOKE_API BFloat16 {
+ public:
+  BFloat16() = default;
+  /// Rounds to the nearest bfloat16, ties to even.
+  explicit BFloat16(float value) noexcept;
+  explicit operator float() const noexcept;
+
+  static constexpr BFloat16 from_bits(std::uint16_t bits) noexcept {
+    BFloat16 number;
+    number.bits_ = bits;
+    return number;
+  }
+  constexpr std::uint16_t bits() const noexcept { return bits_; }
+
+ private:
+  std::uint16_t bits_ = 0;
+};
+
+/// A kernel's vector type: `Vector<float, 4>{1, 2, 3, 4}` is a `float4`.
+///
+/// It has no padding. As a value, three lanes suit both backends. In a buffer they suit CUDA alone: an OpenCL
+/// `float3*` steps by 16 bytes, and takes a buffer of four lanes.
+template <class T, std::size_t Lanes>
+struct Vector {
+  static_assert(Lanes == 2 || Lanes == 3 || Lanes == 4 || Lanes == 8 || Lanes == 16,
+                "a vector has 2, 3, 4, 8 or 16 lanes");
+
+  /// Aligned as in a kernel, so that a struct that holds one has the same layout on both sides.
+  alignas(Lanes == 3 ? sizeof(T) : sizeof(T) * Lanes < 16 ? sizeof(T) * Lanes : 16) T lanes[Lanes];
+
+  constexpr T& operator[](std::size_t lane) noexcept { return lanes[lane]; }
+  constexpr const T& operator[](std::size_t lane) const noexcept { return lanes[lane]; }
+  friend constexpr bool operator==(const Vector&, const Vector&) = default;
+};
+
+template <>
+struct KernelType<Half> {
+  static constexpr Type value = Type::of(DType::float16);
+};
+
+template <>
+struct KernelType<BFloat16> {
+  static constexpr Type value = Type::of(DType::bfloat16);
+};
+
+template <class T, std::size_t Lanes>
+struct KernelType<Vector<T, Lanes>> {
+  static constexpr Type value = Type::of(kernel_type_v<T>.dtype, Lanes);
+};
+
+}  // namespace yoke

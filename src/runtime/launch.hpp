@@ -1,0 +1,106 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <yoke/argument.hpp>
+#include <yoke/kernel.hpp>
+#include <yoke/shape.hpp>
+
+namespace yoke::detail {
+
+class DeviceState;
+class QueueState;
+
+using Triple = std::array<std::size_t, 3>;
+
+/// A shape, resolved for one kernel and within its device's limits.
+struct Geometry {
+  Triple threads;
+  Triple groups;
+  Triple block;
+  /// In blocks; zeros for none.
+  Triple cluster;
+  std::size_t shared_bytes;
+  /// The driver is left to choose the block, and `groups` and `block` mean nothing. Never so on CUDA.
+  bool free_block;
+  bool cooperative;
+};
+
+/// One argument, as its parameter takes it.
+struct PackedArgument {
+  /// A buffer's memory; else null.
+  Allocation* allocation;
+  /// A buffer's first byte within that.
+  std::size_t offset_bytes;
+  /// Of the value; of the buffer; or of a local array.
+  std::size_t size_bytes;
+  /// Room for a handle, an address or a converted value.
+  std::array<std::uint64_t, 4> words;
+};
+
+/// A launch that has passed every check. It owns nothing.
+struct Launch {
+  const KernelState* kernel;
+  Geometry geometry;
+  std::span<PackedArgument> arguments;
+  /// For each argument, the address of its value, as cuLaunchKernel takes them. Null for a local array.
+  void** values;
+
+  /// Enqueues it as one piece of work, on any queue of the kernel's device, and notes its uses of memory.
+  void run(QueueState& queue) const;
+};
+
+/// Checks a launch and packs it, on the caller's stack. It borrows the kernel and the arguments.
+class CheckedLaunch {
+ public:
+  /// Throws `invalid_argument`.
+  CheckedLaunch(const DeviceState& device, const Shape& shape, const Kernel& kernel,
+                std::span<const ArgumentRef> arguments);
+  CheckedLaunch(const CheckedLaunch&) = delete;
+  CheckedLaunch& operator=(const CheckedLaunch&) = delete;
+
+  /// Whether it has no threads, and so must not be run.
+  [[nodiscard]] bool empty() const noexcept { return empty_; }
+  [[nodiscard]] const Launch& get() const noexcept { return launch_; }
+  [[nodiscard]] const Kernel& kernel() const noexcept { return kernel_; }
+
+ private:
+  static constexpr std::size_t inline_arguments = 32;
+  struct Overflow {
+    std::vector<PackedArgument> arguments;
+    std::vector<void*> values;
+  };
+
+  const Kernel& kernel_;
+  Launch launch_;
+  bool empty_;
+  std::unique_ptr<Overflow> overflow_;
+  std::array<void*, inline_arguments> values_;
+  std::array<PackedArgument, inline_arguments> arguments_;
+};
+
+/// A launch that keeps its kernel, its memory and a copy of its values, so that it can be run later, and
+/// again.
+class RecordedLaunch {
+ public:
+  explicit RecordedLaunch(const CheckedLaunch& checked);
+  RecordedLaunch(RecordedLaunch&&) noexcept = default;
+  RecordedLaunch& operator=(RecordedLaunch&&) noexcept = default;
+
+  [[nodiscard]] const Launch& get() const noexcept { return launch_; }
+
+ private:
+  Kernel kernel_;
+  std::vector<PackedArgument> arguments_;
+  std::vector<void*> values_;
+  std::vector<std::byte> large_values_;
+  std::vector<std::shared_ptr<void>> kept_;
+  Launch launch_;
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <yoke/kernel.hpp>
+
+#include "runtime/program/compiler.hpp"
+
+namespace yoke::detail {
+
+/// What a launch compares an argument with. One that differs may still pass, by a conversion.
+struct ParameterRule {
+  std::uint64_t key = 0;
+  /// The bits of the argument's key that count.
+  std::uint64_t key_mask = 0;
+  /// The bits that must be clear in a buffer's first address.
+  std::size_t misalignment_mask = 0;
+};
+
+/// What a `Kernel` points to. It is part of its program, and never changes.
+struct KernelState {
+  KernelState(std::shared_ptr<DeviceState> owner, Signature kernel_signature, backend::Kernel& loaded);
+
+  std::shared_ptr<DeviceState> device;
+  Signature signature;
+  backend::Kernel& backend;
+  std::vector<ParameterRule> rules;
+  /// The threads of a block that the user leaves to yoke: a power of two.
+  std::size_t default_block_threads;
+  /// Whether a plain launch of one dimension needs more than the default block.
+  bool has_required_shape;
+  bool has_local_or_native_parameters = false;
+};
+
+struct KernelAccess {
+  /// Throws `invalid_argument` for an empty handle.
+  static const KernelState& state(const Kernel& kernel) {
+    if (!kernel.state_) throw_empty("Kernel");
+    return *kernel.state_;
+  }
+
+  static Kernel handle(std::shared_ptr<const KernelState> state) noexcept {
+    Kernel kernel;
+    kernel.state_ = std::move(state);
+    return kernel;
+  }
+
+  [[noreturn]] static void throw_empty(const char* type);
+};
+
+/// Throws `invalid_argument`: the kernel's signature, then `problem`.
+[[noreturn]] void refuse_launch(const KernelState& kernel, const std::string& problem);
+
+}  // namespace yoke::detail
