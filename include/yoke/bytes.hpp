@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <yoke/detail/ranges.hpp>
+
+namespace yoke {
+namespace detail {
+
+/// The base of yoke's descriptions of memory, whose own bytes are never the data that was meant.
+struct MemoryDescription {};
+
+template <class T>
+concept PlainData = std::is_trivially_copyable_v<T> && !PointsAtElements<std::remove_all_extents_t<T>> &&
+                    !std::is_base_of_v<MemoryDescription, T>;
+
+template <class R>
+concept PlainRange = HasDataAndSize<R> && PlainData<DataElement<R>>;
+
+template <class T>
+concept PlainValue = PlainData<T> && !std::is_pointer_v<T> && !std::is_null_pointer_v<T> &&
+                     !HasDataAndSize<T> && !requires(T& value) { value.begin(); };
+
+}  // namespace detail
+
+/// Host memory that a call writes: a contiguous range, nested arrays, one value, or `{pointer, size_bytes}`.
+/// A lone pointer has no size, and is refused. It owns nothing.
+class WritableBytes : detail::MemoryDescription {
+ public:
+  constexpr WritableBytes() = default;
+  constexpr WritableBytes(void* data, std::size_t size_bytes) noexcept
+      : data_(data), size_bytes_(size_bytes) {}
+
+  template <detail::PlainRange R>
+    requires(!std::is_const_v<detail::DataElement<R>> &&
+             (std::is_lvalue_reference_v<R> || detail::PointsAtElements<R>))
+  constexpr WritableBytes(R&& range) noexcept
+      : WritableBytes(static_cast<void*>(std::data(range)),
+                      static_cast<std::size_t>(std::size(range)) * sizeof(detail::DataElement<R>)) {}
+
+  template <detail::PlainValue T>
+    requires(!std::is_const_v<T>)
+  constexpr WritableBytes(T& value) noexcept : WritableBytes(&value, sizeof(T)) {}
+
+  constexpr void* data() const noexcept { return data_; }
+  constexpr std::size_t size_bytes() const noexcept { return size_bytes_; }
+
+ private:
+  void* data_ = nullptr;
+  std::size_t size_bytes_ = 0;
+};
+
+/// Host memory that a call reads, given in the same ways. A string literal includes its final NUL.
+class Bytes : detail::MemoryDescription {
+ public:
+  constexpr Bytes() = default;
+  constexpr Bytes(const void* data, std::size_t size_bytes) noexcept : data_(data), size_bytes_(size_bytes) {}
+
+  template <class R>
+    requires detail::PlainRange<const R>
+  constexpr Bytes(const R& range) noexcept
+      : Bytes(static_cast<const void*>(std::data(range)),
+              static_cast<std::size_t>(std::size(range)) * sizeof(detail::DataElement<const R>)) {}
+
+  template <detail::PlainValue T>
+  constexpr Bytes(const T& value) noexcept : Bytes(&value, sizeof(T)) {}
+
+  template <class W>
+    requires std::is_same_v<W, WritableBytes>
+  constexpr Bytes(W bytes) noexcept : Bytes(bytes.data(), bytes.size_bytes()) {}
+
+  constexpr const void* data() const noexcept { return data_; }
+  constexpr std::size_t size_bytes() const noexcept { return size_bytes_; }
+
+ private:
+  const void* data_ = nullptr;
+  std::size_t size_bytes_ = 0;
+};
+
+}  // namespace yoke
