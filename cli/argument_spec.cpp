@@ -19,7 +19,8 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
-std::optional<std::vector<std::uint64_t>> parse_counts(std::string_view text, char separator, std::size_t most) {
+std::optional<std::vector<std::uint64_t>> parse_counts(std::string_view text, char separator,
+                                                       std::size_t most) {
   std::vector<std::uint64_t> counts;
   for (const std::string_view part : split(text, separator)) {
     const char* const last = part.data() + part.size();
@@ -98,6 +99,12 @@ ArgumentSpec parse_argument(std::string_view text) {
 std::vector<std::uint64_t> parse_extents(std::string_view option, std::string_view text) {
   if (auto extents = parse_counts(text, ',', 3)) return std::move(*extents);
   refuse_text(text, "X[,Y[,Z]], as in " + std::string(option) + " 16,16");
+}
+
+std::uint64_t parse_count(std::string_view option, std::string_view text, std::uint64_t least) {
+  if (const auto count = parse_counts(text, ',', 1); count && count->front() >= least) return count->front();
+  refuse_text(
+      text, "an integer of at least " + std::to_string(least) + ", which " + std::string(option) + " takes");
 }
 
 }  // namespace yoke::cli

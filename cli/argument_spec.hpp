@@ -39,4 +39,7 @@ std::optional<ValueSpec> parse_value(std::string_view text);
 /// Reads the `X[,Y[,Z]]` of `option`. Throws UsageError.
 std::vector<std::uint64_t> parse_extents(std::string_view option, std::string_view text);
 
+/// Reads the `N` of `option`. Throws UsageError.
+std::uint64_t parse_count(std::string_view option, std::string_view text, std::uint64_t least);
+
 }  // namespace yoke::cli

@@ -23,7 +23,9 @@ class Pieces {
         shift_(std::countr_zero(std::bit_ceil((piece_bytes + dtype_.bytes - 1) / dtype_.bytes))),
         piece_bytes_(std::uint64_t{dtype_.bytes} << shift_) {}
 
-  std::size_t count() const { return static_cast<std::size_t>((total_bytes_ + piece_bytes_ - 1) / piece_bytes_); }
+  std::size_t count() const {
+    return static_cast<std::size_t>((total_bytes_ + piece_bytes_ - 1) / piece_bytes_);
+  }
   std::uint64_t offset(std::size_t piece) const { return piece * piece_bytes_; }
   std::size_t bytes(std::size_t piece) const {
     return static_cast<std::size_t>(std::min(piece_bytes_, total_bytes_ - offset(piece)));
@@ -48,7 +50,8 @@ class FortranCounter {
   explicit FortranCounter(std::span<const std::uint64_t> shape) {
     std::uint64_t stride = 1;
     axes_.resize(shape.size());
-    for (std::size_t axis = shape.size(); axis-- > 0; stride *= shape[axis]) axes_[axis] = {shape[axis], stride, 0};
+    for (std::size_t axis = shape.size(); axis-- > 0; stride *= shape[axis])
+      axes_[axis] = {shape[axis], stride, 0};
   }
 
   std::uint64_t next() {
@@ -73,18 +76,27 @@ class FortranCounter {
 void copy_element(std::byte* to, const std::byte* from, std::size_t bytes) {
   // A constant size turns the call into one move.
   switch (bytes) {
-    case 1: *to = *from; break;
-    case 2: std::memcpy(to, from, 2); break;
-    case 4: std::memcpy(to, from, 4); break;
-    case 8: std::memcpy(to, from, 8); break;
-    default: std::memcpy(to, from, bytes);
+    case 1:
+      *to = *from;
+      break;
+    case 2:
+      std::memcpy(to, from, 2);
+      break;
+    case 4:
+      std::memcpy(to, from, 4);
+      break;
+    case 8:
+      std::memcpy(to, from, 8);
+      break;
+    default:
+      std::memcpy(to, from, bytes);
   }
 }
 
 // The file is a sequence of columns, one for each index of the last axis. A tile spans enough of them that
 // each of its rows fills cache lines of the result.
-std::vector<Bytes> transpose(std::istream& file, const Header& header, const Shape& shape, const Pieces& pieces,
-                             std::size_t tile_bytes) {
+std::vector<Bytes> transpose(std::istream& file, const Header& header, const Shape& shape,
+                             const Pieces& pieces, std::size_t tile_bytes) {
   const std::size_t element = header.dtype.bytes;
   const std::uint64_t columns = shape.back();
   const std::uint64_t rows = header.data_bytes() / element / columns;
@@ -94,11 +106,12 @@ std::vector<Bytes> transpose(std::istream& file, const Header& header, const Sha
   const Bytes tile = allocate_bytes(tile_rows * tile_columns * element);
 
   std::vector<Bytes> result;
-  for (std::size_t piece = 0; piece < pieces.count(); ++piece) result.push_back(allocate_bytes(pieces.bytes(piece)));
+  for (std::size_t piece = 0; piece < pieces.count(); ++piece)
+    result.push_back(allocate_bytes(pieces.bytes(piece)));
 
   for (std::uint64_t column = 0; column < columns; column += tile_columns) {
     const std::uint64_t width = std::min(tile_columns, columns - column);
-    FortranCounter counter(std::span(shape).first(shape.size() - 1));
+    FortranCounter counter({shape.data(), shape.size() - 1});
     for (std::uint64_t row = 0; row < rows; row += tile_rows) {
       const std::uint64_t height = std::min(tile_rows, rows - row);
       const std::uint64_t runs = height == rows ? 1 : width;  // Whole columns adjoin in the file.

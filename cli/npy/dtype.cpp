@@ -85,8 +85,8 @@ std::string parse_field_name(const Literal& name) {
 
 void check_element_size(std::uint64_t bytes) {
   if (bytes == 0 || bytes > max_element_bytes) {
-    throw std::runtime_error("an element of " + std::to_string(bytes) + " bytes is outside the limits of 1 and " +
-                             std::to_string(max_element_bytes));
+    throw std::runtime_error("an element of " + std::to_string(bytes) +
+                             " bytes is outside the limits of 1 and " + std::to_string(max_element_bytes));
   }
 }
 
@@ -174,8 +174,8 @@ Shape parse_shape(const Literal& tuple) {
     throw std::runtime_error("its shape is not a tuple of integers");
   }
   if (tuple.items.size() > max_dimensions) {
-    throw std::runtime_error("it has " + std::to_string(tuple.items.size()) + " dimensions, but the limit is " +
-                             std::to_string(max_dimensions));
+    throw std::runtime_error("it has " + std::to_string(tuple.items.size()) +
+                             " dimensions, but the limit is " + std::to_string(max_dimensions));
   }
   Shape shape;
   for (const Literal& item : tuple.items) shape.push_back(item.number);

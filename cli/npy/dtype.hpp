@@ -18,7 +18,14 @@ using Shape = std::vector<std::uint64_t>;
 /// The type of an array's elements.
 struct Dtype {
   /// The values are NumPy's kind characters. A record without fields is plain bytes.
-  enum class Kind : char { boolean = 'b', signed_ = 'i', unsigned_ = 'u', real = 'f', complex = 'c', record = 'V' };
+  enum class Kind : char {
+    boolean = 'b',
+    signed_ = 'i',
+    unsigned_ = 'u',
+    real = 'f',
+    complex = 'c',
+    record = 'V'
+  };
 
   Kind kind = Kind::record;
   std::size_t bytes = 0;

@@ -82,14 +82,15 @@ Header read_header(std::istream& file) {
   const auto byte = [&](std::size_t at) -> int { return static_cast<unsigned char>(start[at]); };
   const int version = byte(magic.size());
   if (const int minor = byte(magic.size() + 1); version < 1 || version > 3 || minor != 0) {
-    throw std::runtime_error("it has format version " + std::to_string(version) + "." + std::to_string(minor) +
-                             ", but only 1.0, 2.0 and 3.0 are known");
+    throw std::runtime_error("it has format version " + std::to_string(version) + "." +
+                             std::to_string(minor) + ", but only 1.0, 2.0 and 3.0 are known");
   }
 
   const std::size_t text_offset = length_offset + length_bytes(version);
   require_bytes("the header", text_offset, file_bytes);
   std::uint64_t length = 0;
-  for (std::size_t at = text_offset; at-- > length_offset;) length = length << 8 | static_cast<unsigned>(byte(at));
+  for (std::size_t at = text_offset; at-- > length_offset;)
+    length = length << 8 | static_cast<unsigned>(byte(at));
   require_bytes("the header", text_offset + length, file_bytes);
   if (length > max_header_bytes) {
     throw std::runtime_error("the header has " + std::to_string(length) + " bytes, but the limit is " +
@@ -106,8 +107,8 @@ Header read_header(std::istream& file) {
 
 std::string format_header(const Dtype& dtype, const Shape& shape) {
   constexpr std::size_t alignment = 64;
-  std::string text =
-      "{'descr': " + format_dtype(dtype) + ", 'fortran_order': False, 'shape': " + format_shape(shape) + ", }";
+  std::string text = "{'descr': " + format_dtype(dtype) +
+                     ", 'fortran_order': False, 'shape': " + format_shape(shape) + ", }";
   const bool ascii = std::all_of(text.begin(), text.end(), [](char c) { return (c & 0x80) == 0; });
   int version = text.size() + alignment <= 0xFFFF ? 1 : 2;
   if (!ascii) version = 3;

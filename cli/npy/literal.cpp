@@ -67,7 +67,8 @@ class LiteralParser {
 
   Literal integer() {
     Literal result;
-    const auto [end, status] = std::from_chars(text_.data() + at_, text_.data() + text_.size(), result.number);
+    const auto [end, status] =
+        std::from_chars(text_.data() + at_, text_.data() + text_.size(), result.number);
     if (status == std::errc::result_out_of_range) fail("a number exceeds 64 bits");
     if (status != std::errc()) fail(take("-") ? "a size is negative" : "expected a value");
     at_ = static_cast<std::size_t>(end - text_.data());

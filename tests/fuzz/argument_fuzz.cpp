@@ -27,7 +27,8 @@ std::optional<std::uint64_t> try_encode(const cli::Number& number, Kind kind, st
 void check_number(const cli::Number& number) {
   if (std::isnan(number.real)) return;
   if (number.text != "true" && number.text != "false") {
-    check(std::strtod(number.text.c_str(), nullptr) == number.real, "a number reads as the C library reads it");
+    check(std::strtod(number.text.c_str(), nullptr) == number.real,
+          "a number reads as the C library reads it");
   }
   const auto single = try_encode(number, Kind::ieee, 4);
   const bool overflows = std::isfinite(number.real) && std::fabs(number.real) >= 0x1.ffffffp127;

@@ -31,7 +31,8 @@ std::string read_naively(const std::string& file, const npy::Header& header) {
     for (std::size_t axis = header.shape.size(); axis-- > 0; rest /= header.shape[axis]) {
       fortran_place = fortran_place * header.shape[axis] + rest % header.shape[axis];
     }
-    data += file.substr(header.data_offset + (header.fortran_order ? fortran_place : place) * element, element);
+    data +=
+        file.substr(header.data_offset + (header.fortran_order ? fortran_place : place) * element, element);
   }
   npy::to_host_order(header.dtype, std::as_writable_bytes(std::span(data)));
   return data;
@@ -50,7 +51,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   }
   const std::string data = read_naively(input, header);
   check(read_in_pieces(file, header, 1 + size % 64) == data, "small pieces give the array in C order");
-  check(read_in_pieces(file, header, npy::default_piece_bytes) == data, "one piece gives the array in C order");
+  check(read_in_pieces(file, header, npy::default_piece_bytes) == data,
+        "one piece gives the array in C order");
 
   std::istringstream written(npy::format_header(header.dtype, header.shape) + data);
   const npy::Header again = npy::read_header(written);

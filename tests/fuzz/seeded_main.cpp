@@ -45,11 +45,20 @@ void mutate(Input& input, const Input& donor, std::mt19937& random) {
       input.insert(at, from, from + std::min(up_to(16), donor.end() - from));
       break;
     }
-    case 1: input.erase(at, at + std::min(up_to(8), input.end() - at)); break;
-    case 2: input.erase(at, input.end()); break;
-    case 3: *at = static_cast<std::uint8_t>(*at ^ 1U << up_to(7)); break;
-    case 4: *at = static_cast<std::uint8_t>('0' + up_to(9)); break;
-    default: *at = static_cast<std::uint8_t>(random());
+    case 1:
+      input.erase(at, at + std::min(up_to(8), input.end() - at));
+      break;
+    case 2:
+      input.erase(at, input.end());
+      break;
+    case 3:
+      *at = static_cast<std::uint8_t>(*at ^ 1U << up_to(7));
+      break;
+    case 4:
+      *at = static_cast<std::uint8_t>('0' + up_to(9));
+      break;
+    default:
+      *at = static_cast<std::uint8_t>(random());
   }
 }
 
@@ -73,7 +82,8 @@ int main(int argc, char** argv) {
   const unsigned long mutations = std::stoul(argv[2]);
   for (unsigned long run = 0; run < mutations; ++run) {
     Input input = seeds[run % seeds.size()];
-    for (auto edits = 1 + random() % 3; edits > 0; --edits) mutate(input, seeds[random() % seeds.size()], random);
+    for (auto edits = 1 + random() % 3; edits > 0; --edits)
+      mutate(input, seeds[random() % seeds.size()], random);
     run_input(input);
   }
   std::printf("%zu seeds and %lu mutations passed\n", seeds.size(), mutations);

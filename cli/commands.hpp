@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// One function for each command. Results go to stdout; a failure throws.
+namespace yoke::cli {
+
+/// A kernel file, and how to compile it.
+struct SourceOptions {
+  std::string file;
+  std::string device;
+  std::vector<std::string> defines;
+  std::vector<std::string> include_dirs;
+};
+
+struct InspectOptions {
+  SourceOptions source;
+  std::string arch;
+  bool json = false;
+};
+
+struct RunOptions {
+  SourceOptions source;
+  std::string kernel;
+  std::vector<std::string> arguments;
+  /// Each is X[,Y[,Z]], or empty if it was not given.
+  std::vector<std::uint64_t> cover, exactly, grid, block;
+  std::uint64_t shared_bytes = 0;
+  std::uint64_t repeat = 0;
+};
+
+struct BenchOptions {
+  std::string device;
+  bool json = false;
+};
+
+void info_command(bool json);
+void inspect_command(const InspectOptions& options);
+void run_command(const RunOptions& options);
+void api_command(const std::optional<std::string>& name, bool json);
+void cache_list_command(bool json);
+void cache_clear_command();
+void bench_command(const BenchOptions& options);
+
+}  // namespace yoke::cli
