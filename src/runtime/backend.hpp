@@ -107,7 +107,9 @@ struct Description {
   bool free_waits = false;
 };
 
+class Builtins;
 class Compiler;
+class Graphs;
 
 /// A device and its context, which is made on first need. Any thread may use it.
 class Device {
@@ -125,6 +127,15 @@ class Device {
   [[nodiscard]] virtual std::unique_ptr<Memory> allocate_pinned(std::size_t bytes) = 0;
   /// Calls `block` with the context bound.
   virtual void run_bound(FunctionRef<void()> block) = 0;
+
+  /// Devices with one scope can use each other's pinned memory, and live as long as the process if they are
+  /// several.
+  [[nodiscard]] virtual const void* pinned_scope() const noexcept { return this; }
+  /// Whether somebody else has pinned this host memory, so that the driver's own copy runs at full speed.
+  [[nodiscard]] virtual bool has_pinned(const std::byte* /*address*/) { return false; }
+  [[nodiscard]] virtual std::unique_ptr<Builtins> load_builtins();
+  /// Null if the driver has no graphs.
+  [[nodiscard]] virtual Graphs* graphs() const noexcept { return nullptr; }
 };
 
 /// The devices that one backend found, and a message for each thing that it had to pass over.

@@ -57,6 +57,11 @@ struct Side {
     return advanced(slice * slice_pitch_bytes + row * row_pitch_bytes);
   }
 
+  [[nodiscard]] bool has_no_gaps(const Box& box) const noexcept {
+    return (box.rows == 1 || row_pitch_bytes == box.width_bytes) &&
+           (box.slices == 1 || slice_pitch_bytes == box.width_bytes * box.rows);
+  }
+
   /// The same side, with the pitches of a box that has no gaps.
   [[nodiscard]] Side packed(const Box& box) const noexcept {
     Side result = *this;

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+
+#include <yoke/detail/function.hpp>
+
+namespace yoke::detail::transfer {
+
+struct Crew;
+
+/// The exclusive use of the process's standing threads for one transfer, cut into numbered pieces.
+/// The threads only move host memory and never call a driver. The caller can finish the job alone, so a
+/// thread that is late, or could not be started, costs time and nothing else.
+class Job {
+ public:
+  using Task = FunctionRef<void(std::size_t piece)>;
+
+  /// The most pieces that may be released and not yet seen through `finished`.
+  static constexpr std::size_t window = 2048;
+  static constexpr unsigned max_helpers = 15;
+
+  /// Takes the crew if it is free. Never blocks.
+  Job();
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job();
+
+  /// False if another thread has the crew.
+  explicit operator bool() const noexcept { return crew_ != nullptr; }
+
+  /// Wakes `helpers` threads. `task` must not throw, and must live until `finish` returns.
+  void start(const Task& task, unsigned helpers);
+  /// Lets the first `count` pieces run.
+  void release(std::size_t count) noexcept;
+  /// Runs one released piece on this thread; false if none is waiting.
+  bool help() noexcept;
+  /// How many leading pieces are done.
+  std::size_t finished() noexcept;
+  /// Whether every released piece is done.
+  bool drained() noexcept { return finished() == released_; }
+  /// Returns once that is so.
+  void finish() noexcept;
+
+ private:
+  Crew* crew_;
+  std::size_t released_ = 0;
+  std::size_t finished_ = 0;
+};
+
+/// How many standing threads this process has started, and how many of them are not asleep.
+struct CrewCensus {
+  unsigned started = 0;
+  unsigned awake = 0;
+};
+CrewCensus crew_census();
+
+}  // namespace yoke::detail::transfer

@@ -1,0 +1,132 @@
+#include "runtime/transfer/kernels.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <yoke/error.hpp>
+
+#include "runtime/device_state.hpp"
+#include "runtime/transfer/transfer.hpp"
+
+namespace yoke::detail {
+
+std::unique_ptr<backend::Builtins> backend::Device::load_builtins() { return nullptr; }
+
+}  // namespace yoke::detail
+
+namespace yoke::detail::transfer {
+namespace {
+
+constexpr std::size_t max_unit_bytes = 16;
+
+struct LoadedBuiltins {
+  explicit LoadedBuiltins(DeviceState& device) {
+    try {
+      kernels = device.backend().load_builtins();
+    } catch (const Error& error) {
+      // A driver may have no compiler. Then its own calls do the work, only more slowly.
+      if (error.kind() == ErrorKind::device_lost || error.kind() == ErrorKind::out_of_memory) throw;
+    }
+  }
+  std::unique_ptr<backend::Builtins> kernels;
+};
+
+// The widest access that is aligned in every row of this side.
+std::size_t unit_of(const Side& side, const Box& box, bool flat_addresses) {
+  std::size_t bits = max_unit_bytes | box.width_bytes | side.offset_bytes;
+  if (flat_addresses) bits |= side.memory->handle();
+  if (box.rows > 1) bits |= side.row_pitch_bytes;
+  if (box.slices > 1) bits |= side.slice_pitch_bytes;
+  return std::size_t{1} << std::countr_zero(bits);
+}
+
+// A driver spends a fixed time on each row, and a kernel on each unit.
+bool has_many_narrow_rows(const Box& box, std::size_t unit_bytes) {
+  return box.rows * box.slices >= 8192 && box.width_bytes / unit_bytes <= 64;
+}
+
+bool kernels_forced(DeviceState& device) { return device.attached<Overrides>().always_use_kernels; }
+
+backend::BuiltinParameters box_parameters(const Box& box, std::size_t unit_bytes, const Side& to,
+                                          const Side& from) {
+  return {.unit_bytes = unit_bytes,
+          .count = box.size_bytes() / unit_bytes,
+          .row_units = box.width_bytes / unit_bytes,
+          .rows = box.rows,
+          .to_offset = to.offset_bytes,
+          .to_row_pitch = to.row_pitch_bytes,
+          .to_slice_pitch = to.slice_pitch_bytes,
+          .from_offset = from.offset_bytes,
+          .from_row_pitch = from.row_pitch_bytes,
+          .from_slice_pitch = from.slice_pitch_bytes};
+}
+
+void launch_builtin(DeviceState& device, backend::Stream& stream, backend::BuiltinLaunch launch) {
+  constexpr std::size_t threads_per_compute_unit = 8192;
+  launch.threads = std::min(launch.threads, device.properties().compute_units * threads_per_compute_unit);
+  builtins_of(device)->launch(stream, launch);
+  ++device.attached<Overrides>().kernel_count;
+}
+
+bool copy_by_kernel(DeviceState& device, backend::Stream& stream, const Copy& copy) {
+  if (copy.from.place != Place::device || copy.to.place != Place::device) return false;
+  const auto pays = [&](std::size_t unit) {
+    return has_many_narrow_rows(copy.box, unit) || kernels_forced(device);
+  };
+  const backend::Builtins* builtins = pays(max_unit_bytes) ? builtins_of(device) : nullptr;
+  if (builtins == nullptr) return false;
+  const std::size_t unit = std::min(unit_of(copy.from, copy.box, builtins->flat_addresses()),
+                                    unit_of(copy.to, copy.box, builtins->flat_addresses()));
+  if (!pays(unit)) return false;
+  const auto parameters = box_parameters(copy.box, unit, copy.to, copy.from);
+  launch_builtin(device, stream,
+                 {backend::Builtin::copy, copy.to.memory, copy.from.memory, parameters, parameters.count});
+  return true;
+}
+
+bool fill_by_kernel(DeviceState& device, backend::Stream& stream, const Fill& fill) {
+  const std::size_t pattern_bytes = fill.pattern.size();
+  if (max_unit_bytes % pattern_bytes != 0) return false;
+  // Drivers fill one slice to a call, and four bytes at a time.
+  const bool awkward = fill.box.slices >= 16 || (pattern_bytes > 4 && fill.box.size_bytes() >= 1 << 20);
+  const auto pays = [&](std::size_t unit) {
+    return awkward || has_many_narrow_rows(fill.box, unit) || kernels_forced(device);
+  };
+  const backend::Builtins* builtins = pays(max_unit_bytes) ? builtins_of(device) : nullptr;
+  if (builtins == nullptr) return false;
+  const std::size_t unit = unit_of(fill.to, fill.box, builtins->flat_addresses());
+  if (unit < pattern_bytes || !pays(unit)) return false;
+  auto parameters = box_parameters(fill.box, unit, fill.to, fill.to);
+  for (std::size_t i = 0; i < max_unit_bytes; ++i) parameters.pattern[i] = fill.pattern[i % pattern_bytes];
+  launch_builtin(device, stream,
+                 {backend::Builtin::fill, fill.to.memory, fill.to.memory, parameters, parameters.count});
+  return true;
+}
+
+}  // namespace
+
+backend::Builtins* builtins_of(DeviceState& device) {
+  if (device.properties().shares_host_memory && !kernels_forced(device)) return nullptr;
+  return device.attached<LoadedBuiltins>().kernels.get();
+}
+
+void copy_on_device(DeviceState& device, backend::Stream& stream, const Copy& copy) {
+  if (!copy_by_kernel(device, stream, copy)) stream.copy(copy);
+}
+
+void fill_on_device(DeviceState& device, backend::Stream& stream, const Fill& fill) {
+  if (!fill_by_kernel(device, stream, fill)) stream.fill(fill);
+}
+
+void scatter(DeviceState& device, backend::Stream& stream, const backend::Memory& to,
+             const backend::Memory& from, std::size_t table_offset, std::size_t count) {
+  constexpr std::size_t threads_per_entry = 32;
+  launch_builtin(device, stream,
+                 {backend::Builtin::scatter,
+                  &to,
+                  &from,
+                  {.count = count, .from_offset = table_offset},
+                  count * threads_per_entry});
+}
+
+}  // namespace yoke::detail::transfer

@@ -1,0 +1,52 @@
+#include "runtime/transfer/plan.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/transfer/crew.hpp"
+#include "runtime/transfer/ring.hpp"
+
+namespace yoke::detail::transfer {
+namespace {
+
+constexpr std::size_t kib = 1024;
+constexpr std::size_t mib = 1024 * kib;
+
+// Starting a row costs a core about as much as moving this many bytes.
+constexpr std::size_t row_effort = 256;
+
+std::size_t effort_of(const Box& box) { return box.size_bytes() + box.rows * box.slices * row_effort; }
+
+}  // namespace
+
+// Below these sizes, waking the threads takes about as long as the driver's whole copy.
+bool too_small_to_stage(const Copy& copy) noexcept {
+  return effort_of(copy.box) < (copy.from.place == Place::host ? 3 * mib : 3 * mib / 2);
+}
+
+std::optional<Plan> plan_for(const Copy& copy, unsigned cores) {
+  const std::size_t effort = effort_of(copy.box);
+  const std::size_t effort_per_byte = std::bit_floor(effort / copy.box.size_bytes());
+  const bool narrow = effort_per_byte > 1;
+  if (too_small_to_stage(copy) || cores < (narrow ? 2U : 3U)) return std::nullopt;
+
+  Plan plan;
+  const bool huge = effort >= 128 * mib;
+  // The rest of the program, and the driver's own threads, keep an eighth of the cores.
+  const std::size_t spare = std::min<std::size_t>(cores - 1 - cores / 8, Job::max_helpers);
+  plan.helpers =
+      static_cast<unsigned>(std::min(spare, huge ? spare : std::min<std::size_t>(2 + effort / mib, 11)));
+
+  // Streaming is the faster way for each thread, but sends an upload through main memory twice. Given enough
+  // threads, it pays to keep a short lap of the ring in their caches, where the device finds it.
+  const bool cached = huge && copy.from.place == Place::host && plan.helpers >= 11;
+  plan.stores = cached ? Stores::cached : Stores::streaming;
+
+  plan.piece_bytes = std::max((huge ? 128 * kib : 64 * kib) / effort_per_byte, 2 * kib);
+  plan.lap_pieces = std::min((cached ? 16 * mib : Ring::capacity_bytes) / plan.piece_bytes, Job::window);
+  plan.max_chunk_pieces = std::min(plan.lap_pieces / 4, (huge ? 8 * mib : 2 * mib) / plan.piece_bytes);
+  plan.min_chunk_pieces = std::min(plan.max_chunk_pieces, 256 * kib / plan.piece_bytes);
+  return plan;
+}
+
+}  // namespace yoke::detail::transfer

@@ -1,0 +1,38 @@
+#include "runtime/transfer/transfer.hpp"
+
+#include "runtime/queue_state.hpp"
+#include "runtime/transfer/cores.hpp"
+#include "runtime/transfer/kernels.hpp"
+#include "runtime/transfer/staged_copy.hpp"
+
+namespace yoke::detail::transfer {
+namespace {
+
+std::optional<Plan> choose_plan(DeviceState& device, const Copy& copy) {
+  if (const auto& forced = device.attached<Overrides>().plan) return forced;
+  if (too_small_to_stage(copy) || device.properties().shares_host_memory) return std::nullopt;
+  const Side& host = copy.from.place == Place::host ? copy.from : copy.to;
+  if (copy.box.flat() && device.backend().has_pinned(host.host)) return std::nullopt;
+  static const unsigned cores = usable_cores();
+  return plan_for(copy, cores);
+}
+
+}  // namespace
+
+void copy(QueueState& queue, const Copy& copy) {
+  DeviceState& device = queue.device();
+  if (copy.from.place != Place::host && copy.to.place != Place::host) {
+    copy_on_device(device, queue.stream(), copy);
+    return;
+  }
+  const std::optional<Plan> plan = choose_plan(device, copy);
+  if (plan && !queue.stream().capturing() && staged_copy(queue, copy, *plan)) {
+    ++device.attached<Overrides>().staged_count;
+  } else {
+    queue.stream().copy_pageable(copy);
+  }
+}
+
+void fill(QueueState& queue, const Fill& fill) { fill_on_device(queue.device(), queue.stream(), fill); }
+
+}  // namespace yoke::detail::transfer
