@@ -1,0 +1,54 @@
+#include "runtime/graph/command_list.hpp"
+
+#include <algorithm>
+
+#include "runtime/queue_state.hpp"
+
+namespace yoke::detail {
+
+void run_command(QueueState& queue, const Command& command) {
+  if (const auto* launch = std::get_if<RecordedLaunch>(&command)) {
+    launch->get().run(queue);
+  } else if (const auto* fill = std::get_if<RecordedFill>(&command)) {
+    queue.run(fill->get());
+  } else {
+    queue.run(std::get<RecordedCopy>(command).copy);
+  }
+}
+
+CommandList::~CommandList() {
+  for (Allocation* allocation : kept_) release(allocation);
+}
+
+void CommandList::drop_duplicates() {
+  std::sort(kept_.begin(), kept_.end(), std::less<>());
+  std::size_t count = 0;
+  for (Allocation* allocation : kept_) {
+    if (count > 0 && kept_[count - 1] == allocation) {
+      release(allocation);
+    } else {
+      kept_[count++] = allocation;
+    }
+  }
+  kept_.resize(count);
+}
+
+// The first note makes the queue wait for memory that another allocated; the last holds the memory back
+// from reuse.
+void CommandList::run(QueueState& queue, FunctionRef<void()> enqueue) const {
+  note_uses(queue);
+  try {
+    enqueue();
+  } catch (...) {
+    note_uses(queue);
+    throw;
+  }
+  note_uses(queue);
+}
+
+void CommandList::note_uses(QueueState& queue) const {
+  Work work(queue, "");
+  for (Allocation* allocation : kept_) work.use(allocation);
+}
+
+}  // namespace yoke::detail

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "runtime/command.hpp"
+#include "runtime/graph/graphs.hpp"
+#include "runtime/launch.hpp"
+
+namespace yoke::detail {
+
+struct RecordedCopy {
+  Copy copy;
+  /// What an ordinary host source held at the call.
+  std::unique_ptr<std::byte[]> snapshot;
+};
+
+struct RecordedFill {
+  Side to;
+  Box box;
+  std::vector<std::byte> pattern;
+
+  [[nodiscard]] Fill get() const noexcept { return {to, box, pattern}; }
+};
+
+/// The foreign work of a `Queue::native` block.
+struct RecordedNative {
+  std::shared_ptr<backend::Fragment> fragment;
+};
+
+/// A batch's small uploads from `begin` to before `end`, with no other command among them.
+struct UploadRun {
+  std::size_t begin;
+  std::size_t end;
+};
+
+using Command = std::variant<RecordedCopy, RecordedFill, RecordedLaunch, RecordedNative, UploadRun>;
+
+/// Runs a copy, a fill or a launch as one piece of the queue's work.
+void run_command(QueueState& queue, const Command& command);
+
+/// Checked commands in their order, and the memory that they need kept alive.
+class CommandList {
+ public:
+  CommandList() = default;
+  CommandList(CommandList&&) noexcept = default;
+  CommandList& operator=(CommandList&&) = delete;
+  ~CommandList();
+
+  [[nodiscard]] std::vector<Command>& commands() noexcept { return commands_; }
+  [[nodiscard]] const std::vector<Command>& commands() const noexcept { return commands_; }
+
+  /// Takes null.
+  void keep(Allocation* allocation) {
+    if (allocation == nullptr || (!kept_.empty() && kept_.back() == allocation)) return;
+    kept_.push_back(allocation);
+    retain(allocation);
+  }
+
+  /// Keeps each allocation once, which makes `run` cheaper.
+  void drop_duplicates();
+
+  /// Calls `enqueue`, and makes all the memory count as used by what it puts on the queue.
+  void run(QueueState& queue, FunctionRef<void()> enqueue) const;
+
+ private:
+  void note_uses(QueueState& queue) const;
+
+  std::vector<Command> commands_;
+  std::vector<Allocation*> kept_;
+};
+
+}  // namespace yoke::detail

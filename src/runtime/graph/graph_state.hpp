@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include <yoke/graph.hpp>
+
+#include "runtime/graph/command_list.hpp"
+
+namespace yoke::detail {
+
+/// What a `Graph` points to. Any thread may use it.
+struct GraphState {
+  /// A run of commands that the driver replays as one, or else a single command that yoke runs itself.
+  struct Step {
+    std::vector<std::shared_ptr<backend::Fragment>> fragments;
+    std::shared_ptr<backend::Executable> executable;
+    const Command* command = nullptr;
+  };
+
+  /// Throws `invalid_argument` for a moved-from graph.
+  static GraphState& of(const Graph& graph);
+  static Graph make(std::shared_ptr<DeviceState> device);
+
+  explicit GraphState(std::shared_ptr<DeviceState> owner) noexcept : device(std::move(owner)) {}
+  GraphState(const GraphState&) = delete;
+  GraphState& operator=(const GraphState&) = delete;
+  ~GraphState();
+
+  /// Takes `recorded` in place of what it holds. Replays in flight are not affected.
+  void assign(QueueState& queue, CommandList recorded);
+  void launch(QueueState& queue);
+
+  /// The driver's handle if one driver graph is all of this; else null.
+  [[nodiscard]] void* native_handle();
+
+  const std::shared_ptr<DeviceState> device;
+  std::mutex mutex;
+  std::unique_ptr<CommandList> list;
+  std::vector<Step> steps;
+  std::size_t instantiation_count = 0;
+
+ private:
+  void instantiate_missing();
+};
+
+}  // namespace yoke::detail

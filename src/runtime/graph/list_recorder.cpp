@@ -1,0 +1,110 @@
+#include "runtime/graph/list_recorder.hpp"
+
+#include <string>
+#include <utility>
+
+#include <yoke/error.hpp>
+
+#include "runtime/queue_state.hpp"
+
+namespace yoke::detail {
+namespace {
+
+void discard_fragment(backend::Graphs& graphs, backend::Stream& stream) noexcept {
+  try {
+    static_cast<void>(graphs.end(stream));
+  } catch (const std::exception&) {
+    return;  // A spoiled recording has ended too, and what spoiled it is already being thrown.
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<backend::Fragment> record_fragment(backend::Graphs& graphs, backend::Stream& stream,
+                                                   FunctionRef<void()> block) {
+  graphs.begin(stream);
+  try {
+    block();
+  } catch (...) {
+    discard_fragment(graphs, stream);
+    throw;
+  }
+  return graphs.end(stream);
+}
+
+CommandList ListRecorder::record(FunctionRef<void()> block) {
+  queue_.refuse_while_recording(name());
+  queue_.set_recorder(this);
+  try {
+    block();
+  } catch (...) {
+    queue_.set_recorder(nullptr);
+    throw;
+  }
+  queue_.set_recorder(nullptr);
+  return std::move(list_);
+}
+
+void ListRecorder::copy(const Copy& copy) {
+  list_.keep(copy.to.allocation);
+  if (copy.from.place == Place::host) {
+    upload(copy);
+    return;
+  }
+  list_.keep(copy.from.allocation);
+  add(RecordedCopy{copy});
+}
+
+void ListRecorder::fill(const Fill& fill) {
+  list_.keep(fill.to.allocation);
+  add(RecordedFill{fill.to, fill.box, {fill.pattern.begin(), fill.pattern.end()}});
+}
+
+void ListRecorder::launch(const CheckedLaunch& launch) {
+  for (const PackedArgument& argument : launch.get().arguments) list_.keep(argument.allocation);
+  add(RecordedLaunch(launch));
+}
+
+// The block runs now, while all that it refers to is alive, and the driver records what it enqueues.
+void ListRecorder::native(FunctionRef<void()> block) {
+  backend::Device& device = queue_.device().backend();
+  if (device.graphs() == nullptr) {
+    throw Error(ErrorKind::invalid_argument,
+                std::string("native cannot be recorded in a ") + name() + " on " + queue_.device().label() +
+                    ", whose driver has no graphs; call it before or after the block");
+  }
+  if (in_native_) {
+    device.run_bound(block);
+    return;
+  }
+  begin_native();
+  try {
+    device.run_bound(block);
+  } catch (...) {
+    if (std::exchange(in_native_, false)) discard_fragment(*device.graphs(), queue_.stream());
+    throw;
+  }
+  if (in_native_) end_native();
+}
+
+// A command from inside a native block takes its place between the foreign calls around it.
+void ListRecorder::add(Command command) {
+  const bool interrupts = in_native_;
+  if (interrupts) end_native();
+  list_.commands().push_back(std::move(command));
+  if (interrupts) begin_native();
+}
+
+void ListRecorder::begin_native() {
+  // No event can mark the queue's earlier work while its stream is being recorded.
+  static_cast<void>(queue_.timeline()->fence(queue_.timeline()->submitted()));
+  queue_.device().backend().graphs()->begin(queue_.stream());
+  in_native_ = true;
+}
+
+void ListRecorder::end_native() {
+  in_native_ = false;
+  list_.commands().emplace_back(RecordedNative{queue_.device().backend().graphs()->end(queue_.stream())});
+}
+
+}  // namespace yoke::detail

@@ -1,0 +1,148 @@
+#include "runtime/graph/merged_uploads.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include <yoke/error.hpp>
+
+#include "runtime/queue_state.hpp"
+#include "runtime/transfer/kernels.hpp"
+
+namespace yoke::detail {
+namespace {
+
+// Above this, an upload's own driver call costs little beside its bytes.
+constexpr std::size_t max_merged_upload_bytes = std::size_t{64} << 10;
+// The kernel's offsets have 32 bits.
+constexpr std::size_t max_merged_total_bytes = std::size_t{1} << 30;
+// A transfer and a kernel cost about as much as three copies.
+constexpr std::size_t min_scattered_uploads = 4;
+
+}  // namespace
+
+bool MergedUploads::add(const Copy& copy) {
+  const Box& box = copy.box;
+  const std::size_t bytes = box.size_bytes();
+  // Foreign memory may be constant memory, or another name for some other buffer.
+  if (copy.to.place != Place::device || copy.to.allocation->pool == nullptr) return false;
+  if (bytes > max_merged_upload_bytes || arena_.size_bytes() > max_merged_total_bytes) return false;
+  if (!box.flat() && !copy.to.has_no_gaps(box)) return false;
+
+  const std::size_t offset = arena_.append(bytes);
+  if (box.flat()) {
+    std::memcpy(arena_.data() + offset, copy.from.host, bytes);
+  } else {
+    run_on_host(Copy{copy.from, Side::on_host(arena_.data() + offset, Place::host).packed(box), box});
+  }
+  uploads_.push_back({copy.to.allocation, copy.to.memory->handle(), copy.to.offset_bytes,
+                      static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(bytes)});
+  return true;
+}
+
+void MergedUploads::send(const std::vector<Command>& commands) {
+  const std::size_t payload_bytes = arena_.size_bytes();
+  for (const Command& command : commands) {
+    const auto* run = std::get_if<UploadRun>(&command);
+    if (run == nullptr) continue;
+    const bool worth_a_kernel = run->end - run->begin >= min_scattered_uploads;
+    if (const auto* builtins = worth_a_kernel ? transfer::builtins_of(queue_.device()) : nullptr) {
+      flat_addresses_ = builtins->flat_addresses();
+      plan(run->begin, run->end);
+    } else {
+      waves_.push_back({run->begin, run->end});
+    }
+  }
+  if (arena_.size_bytes() == payload_bytes) return;
+
+  try {
+    on_device_ = queue_.allocate(Place::device, arena_.size_bytes());
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::out_of_memory) throw;
+    return;  // Copies one by one need no room on the device.
+  }
+  const Box box{arena_.size_bytes()};
+  Side to = Side::on_device(*on_device_->get().allocation->memory);
+  to.allocation = on_device_->get().allocation;
+  queue_.run(Copy{arena_.side().packed(box), to.packed(box), box});
+}
+
+// Where two uploads write the same byte the later must win, so they go to different waves.
+void MergedUploads::plan(std::size_t begin, std::size_t end) {  // NOLINT(misc-no-recursion)
+  if (end - begin < min_scattered_uploads) {
+    waves_.push_back({begin, end});
+  } else if (!sort_if_disjoint(std::span(uploads_).subspan(begin, end - begin))) {
+    const std::size_t middle = begin + (end - begin) / 2;
+    plan(begin, middle);
+    plan(middle, end);
+  } else if (flat_addresses_) {
+    add_wave(begin, end);
+  } else {
+    for (std::size_t last = begin; last < end; ++last) {
+      if (last + 1 == end || uploads_[last + 1].handle != uploads_[last].handle) {
+        add_wave(std::exchange(begin, last + 1), last + 1);
+      }
+    }
+  }
+}
+
+bool MergedUploads::sort_if_disjoint(std::span<Upload> uploads) {
+  const auto is_before = [](const Upload& a, const Upload& b) {
+    return a.handle != b.handle ? a.handle < b.handle : a.to_offset < b.to_offset;
+  };
+  const auto ends_after = [](const Upload& a, const Upload& b) {
+    return a.handle != b.handle ? a.handle > b.handle : a.to_offset + a.bytes > b.to_offset;
+  };
+  if (std::adjacent_find(uploads.begin(), uploads.end(), ends_after) == uploads.end()) return true;
+  std::vector<Upload> sorted(uploads.begin(), uploads.end());
+  std::sort(sorted.begin(), sorted.end(), is_before);
+  if (std::adjacent_find(sorted.begin(), sorted.end(), ends_after) != sorted.end()) return false;
+  std::copy(sorted.begin(), sorted.end(), uploads.begin());
+  return true;
+}
+
+void MergedUploads::add_wave(std::size_t begin, std::size_t end) {
+  Wave& wave = waves_.emplace_back(Wave{begin, end});
+  if (end - begin < min_scattered_uploads) return;
+  wave.table_offset = arena_.append((end - begin) * sizeof(transfer::ScatterEntry));
+  std::byte* line = arena_.data() + *wave.table_offset;
+  for (std::size_t i = begin; i < end; ++i, line += sizeof(transfer::ScatterEntry)) {
+    const Upload& upload = uploads_[i];
+    const std::size_t to_offset = upload.handle - uploads_[begin].handle + upload.to_offset;
+    const transfer::ScatterEntry entry{static_cast<std::int64_t>(to_offset), upload.from_offset,
+                                       upload.bytes};
+    std::memcpy(line, &entry, sizeof entry);
+  }
+}
+
+void MergedUploads::place(const UploadRun& run) {
+  for (; next_wave_ < waves_.size() && waves_[next_wave_].begin < run.end; ++next_wave_) {
+    const Wave& wave = waves_[next_wave_];
+    if (!wave.table_offset || !on_device_) {
+      copy_one_by_one(wave);
+      continue;
+    }
+    Allocation* const from = on_device_->get().allocation;
+    Work work(queue_, "scatter");
+    work.use(from);
+    transfer::scatter(queue_.device(), queue_.stream(), *uploads_[wave.begin].to->memory, *from->memory,
+                      *wave.table_offset, wave.end - wave.begin);
+  }
+}
+
+void MergedUploads::copy_one_by_one(const Wave& wave) {
+  for (std::size_t i = wave.begin; i < wave.end;) {
+    const Upload& first = uploads_[i];
+    Box box{first.bytes};
+    const auto continues = [&](const Upload& next) {
+      return next.to == first.to && next.to_offset == first.to_offset + box.width_bytes &&
+             next.from_offset == first.from_offset + box.width_bytes;
+    };
+    for (++i; i < wave.end && continues(uploads_[i]); ++i) box.width_bytes += uploads_[i].bytes;
+    Side to = Side::on_device(*first.to->memory, first.to_offset);
+    to.allocation = first.to;
+    queue_.run(Copy{arena_.side().advanced(first.from_offset).packed(box), to.packed(box), box});
+  }
+}
+
+}  // namespace yoke::detail

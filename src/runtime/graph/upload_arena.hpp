@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+
+#include "runtime/command.hpp"
+
+namespace yoke::detail {
+
+class QueueState;
+
+/// One growing block of host memory for the bytes of a batch's small uploads. It is pinned while it is small
+/// and the queue's earlier batches hold little.
+class UploadArena {
+ public:
+  static constexpr std::size_t alignment_bytes = 16;
+
+  explicit UploadArena(QueueState& queue) noexcept : queue_(queue) {}
+
+  /// Makes room for `bytes` more, and gives their offset. It may move the block.
+  std::size_t append(std::size_t bytes) {
+    const std::size_t offset = size_;
+    const std::size_t end = offset + (bytes + alignment_bytes - 1) / alignment_bytes * alignment_bytes;
+    if (end > capacity_) grow(end);
+    size_ = end;
+    return offset;
+  }
+
+  [[nodiscard]] std::byte* data() const noexcept { return start_.host; }
+  [[nodiscard]] std::size_t size_bytes() const noexcept { return size_; }
+  /// The block as the source of a copy.
+  [[nodiscard]] const Side& side() const noexcept { return start_; }
+
+  /// Tells the queue's next batch what to expect, once this one's work is enqueued.
+  void note_submitted();
+
+ private:
+  void grow(std::size_t needed);
+
+  QueueState& queue_;
+  std::optional<SharedRegion> pinned_;
+  std::unique_ptr<std::byte[]> ordinary_;
+  Side start_;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace yoke::detail
