@@ -41,6 +41,11 @@ class Note {
   /// An array of strings; a lone string counts as an array of one.
   std::vector<std::string> strings() const;
 
+  /// Counts all below it as used.
+  void ignore() const;
+  /// Reports each key below it that nothing has looked up.
+  void report_unused(Diagnostics& diagnostics) const;
+
   /// Its key in its table.
   const std::string& key() const;
   /// "api/cu/types.toml:12"
@@ -62,8 +67,7 @@ class Annotations {
 
   Note root() const { return Note(root_.get()); }
   Note operator[](std::string_view key) const { return root()[key]; }
-  /// Reports each key that nothing has looked up.
-  void report_unused(Diagnostics& diagnostics) const;
+  void report_unused(Diagnostics& diagnostics) const { root().report_unused(diagnostics); }
 
  private:
   std::shared_ptr<AnnotationNode> root_;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "model/annotations.hpp"
@@ -28,14 +29,16 @@ enum class Category {
 /// A C++ type, spelled for use inside the library's namespace.
 struct Type {
   Category category = Category::void_;
-  std::string c_name;                // of the base: "CUstream", "cl_mem_flags", "cl_uint", "size_t"
-  std::string name;                  // of the base: "Stream", "Flags<MemFlags>", "std::uint32_t", "std::size_t"
-  bool is_const = false;             // of the base
-  std::vector<bool> pointers;        // one for each `*`, innermost first: whether that pointer is const
+  std::string c_name;          // of the base: "CUstream", "cl_mem_flags", "cl_uint", "size_t"
+  std::string name;            // of the base: "Stream", "Flags<MemFlags>", "std::uint32_t", "std::size_t"
+  bool is_const = false;       // of the base
+  std::vector<bool> pointers;  // one for each `*`, innermost first: whether that pointer is const
   std::vector<std::size_t> extents;  // of a field. A parameter's array decays: see Parameter::extent
 
   bool is_pointer() const { return !pointers.empty(); }
-  bool is_handle() const { return category == Category::pointer_handle || category == Category::integer_handle; }
+  bool is_handle() const {
+    return category == Category::pointer_handle || category == Category::integer_handle;
+  }
   /// This type less its outermost `*`.
   Type pointee() const;
   /// "const Stream*", "std::array<int, 3>"
@@ -69,9 +72,9 @@ struct Function {
 struct Handle {
   std::string c_name;
   std::string name;
-  std::string tag;      // of a pointer handle: "CUstream_st"
-  std::string integer;  // of an integer handle: "unsigned long long"
-  std::string null;     // of an integer handle: its value when made with no argument
+  std::string tag;          // of a pointer handle: "CUstream_st"
+  std::string integer;      // of an integer handle: "unsigned long long"
+  bool is_address = false;  // an integer handle that takes an offset in bytes
 };
 
 struct Enumerator {
@@ -86,6 +89,7 @@ struct Enum {
   std::string underlying;
   bool is_flags = false;
   bool has_c_type = true;
+  bool resized = false;  // it has the size of the integers that hold it, not that of its C enum
   std::vector<Enumerator> values;
 
   const Enumerator* find(std::string_view enumerator_c_name) const;
@@ -109,6 +113,13 @@ struct Field {
   std::string also_sets;  // a statement that its setter runs too
 };
 
+/// A union's member that a tag's value selects. Both are paths from the record that has the tag.
+struct Selection {
+  std::string tag;
+  std::int64_t value = 0;
+  std::string member;
+};
+
 /// One check of validate(): where `condition` (C++, over `s`) holds, `message` is reported.
 struct Rule {
   std::string condition;
@@ -126,6 +137,7 @@ struct Record {
   std::size_t alignment = 0;
   std::vector<Field> fields;
   std::vector<Rule> rules;
+  std::vector<Selection> selections;
 };
 
 struct Callback {
@@ -143,19 +155,55 @@ struct Status {
   std::string advice;
 };
 
+/// A second name for an enum or a record.
+struct Alias {
+  std::string c_name;
+  std::string name;
+  std::string target;
+};
+
+/// How a library is found and called.
+struct Loading {
+  std::string variable;
+  std::vector<std::string> unix_files;
+  std::vector<std::string> windows_files;
+  std::vector<std::string> pip_packages;
+  std::string companion;
+  std::string required_symbol;
+  std::string stub_probe;
+  std::int64_t stub_status = 0;
+  std::string remedy;
+  std::string version_symbol;
+  std::vector<std::int64_t> version_divisors;
+  std::string router;  // the hand-written function that picks an implementation for each call, if any
+  std::int64_t no_library = 0;  // the statuses of a call that cannot be made
+  std::int64_t no_function = 0;
+};
+
+/// How a test declares the library's C API.
+struct CHeaders {
+  std::vector<std::string> defines;
+  std::vector<std::string> names;
+  std::vector<std::pair<std::string, std::string>> stand_ins;  // a header's name, and a text to use for it
+};
+
 struct Library {
   std::string name;   // its folder and namespace: "cu"
-  std::string title;  // "CUDA driver"
+  std::string title;  // "the CUDA driver"
   std::string version;
-  std::string calling_convention;  // a macro to put before a function pointer's `*`, or nothing
+  std::string calling_convention;  // none on any 64-bit platform
   Annotations annotations;
   Naming naming;
+  Loading loading;
+  CHeaders c_headers;
+  std::vector<std::string> includes;  // hand-written headers that <yoke/LIBRARY.hpp> adds
 
   std::vector<std::string> topics;
   std::vector<Handle> handles;
   std::vector<Enum> enums;  // Result is among them
   std::vector<Constant> constants;
   std::vector<Record> records;  // each after those that it holds
+  std::vector<Alias> aliases;
   std::vector<Callback> callbacks;
   std::vector<Function> functions;
   std::vector<Status> statuses;

@@ -24,6 +24,8 @@ struct Type {
 struct Parameter {
   std::string name;
   Type type;
+
+  bool operator==(const Parameter& other) const { return type == other.type; }
 };
 
 /// One ABI of one function.
@@ -51,8 +53,7 @@ struct Callback {
 struct Constant {
   std::string name;
   std::int64_t value = 0;
-  Type type;          // macros only
-  std::string group;  // macros only: the type that the header lists it under, if any
+  Type type;  // macros only
 };
 
 struct Enum {
@@ -66,6 +67,8 @@ struct Field {
   std::size_t offset_bits = 0;
   std::size_t bit_width = 0;  // 0 unless it is a bit-field
   std::string initial;        // the number that the vendor's initialiser gives it, if any
+
+  bool operator==(const Field&) const = default;
 };
 
 /// A struct or union. One with no name is named after its place: "CUDA_RESOURCE_DESC.res".
@@ -92,6 +95,21 @@ struct Spec {
   std::vector<Callback> callbacks;
   std::vector<Function> functions;
 };
+
+/// The element of `list` with this name, or null.
+template <class List>
+auto* find_named(List& list, std::string_view name) {
+  auto* found = list.data();
+  while (found != list.data() + list.size() && found->name != name) ++found;
+  return found != list.data() + list.size() ? found : nullptr;
+}
+
+/// Whether a field is padding or kept for the vendor's later use.
+bool is_reserved(const Field& field);
+
+/// Adds to `fresh` whatever only `earlier` has, and restores what it changed, so that no name is ever lost.
+/// Gives a line for each thing that is new, gone from the headers, or changed in them.
+std::vector<std::string> grow(Spec& fresh, const Spec& earlier);
 
 std::string to_json(const Spec& spec);
 /// Throws Failure, naming `origin`, on a malformed text.

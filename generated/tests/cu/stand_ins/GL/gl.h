@@ -1,0 +1,3 @@
+#pragma once
+typedef unsigned int GLuint;
+typedef unsigned int GLenum;

@@ -1,0 +1,134 @@
+// Each library's dispatch table: its slots, and what loading, errors and tracing need to know.
+#include <algorithm>
+
+#include "emit/emitters.hpp"
+#include "support/text.hpp"
+
+namespace yoke::gen {
+namespace {
+
+constexpr std::string_view loading_definitions = R"(
+bool available() noexcept { return reflection::dispatch().library().available(); }
+
+bool has(Api function) noexcept { return reflection::dispatch().has(static_cast<std::size_t>(function)); }
+
+void set_resolver(SymbolResolver resolver, void* user_data) {
+  reflection::dispatch().library().set_resolver(resolver, user_data);
+}
+
+Error detail::make_error(Api function, Result status, std::string_view extra) {
+  return reflection::dispatch().error(static_cast<std::size_t>(function), static_cast<int>(status), extra);
+}
+
+void detail::require(Api function) { reflection::dispatch().require(static_cast<std::size_t>(function)); }
+
+void detail::fail(Api function, Result status, std::string_view extra) { throw make_error(function, status, extra); }
+)";
+
+std::string quote_or_null(const std::string& text) { return text.empty() ? "nullptr" : quote(text); }
+
+// A pointer beside a count may be an empty array, so a trace follows only the others.
+std::string passing_of(const Function& function, const Parameter& parameter) {
+  const Type& type = parameter.type;
+  if (!type.is_pointer()) return "value";
+  if (type.name == "char" && type.pointers.size() == 1) return type.is_const ? "string" : "address";
+  if (type.category == Category::status && function.result.category != Category::status) return "status";
+  const bool has_count =
+      std::any_of(function.parameters.begin(), function.parameters.end(), [&](const Parameter& other) {
+        return &other != &parameter &&
+               glob_match("num*|*_count|count|nb_*|n_*|ndev|work_dim|*_rank", other.name) &&
+               other.name != "byte_count";
+      });
+  return has_count || type.pointee().spelling().ends_with("void") ? "address" : "pointer";
+}
+
+void emit_function_table(const Library& library, Text& text) {
+  for (const Function& function : library.functions) {
+    if (function.parameters.empty()) continue;
+    std::vector<std::string> rows;
+    for (const Parameter& parameter : function.parameters) {
+      rows.push_back(fmt::format("{{{}, &{}, Passing::{}}}", quote(parameter.name),
+                                 type_info_name(parameter.type.pointee()), passing_of(function, parameter)));
+    }
+    text.line("constexpr ParameterInfo {}_parameters[] = {{{}}};", function.name, join(rows, ", "));
+  }
+  text.verbatim("\nconstexpr FunctionInfo functions[] = {");
+  for (const Function& function : library.functions) {
+    text.line("{{{}, {}, {}, {}, {}, {}, &detail::slots::{}, &{}, {}}},", quote(function.c_name),
+              quote(function.symbol), quote_or_null(function.per_thread_symbol), quote(function.since),
+              quote_or_null(function.extension), function.dispatch_slot, function.name,
+              type_info_name(function.result),
+              function.parameters.empty() ? "{}" : function.name + "_parameters");
+  }
+  text.verbatim("};\n\nconstexpr StatusInfo statuses[] = {");
+  for (const Status& status : library.statuses) {
+    text.line("{{{}, {}, ErrorKind::{}, {}}},", status.value, quote(status.c_name), status.kind,
+              quote(status.advice));
+  }
+  text.verbatim("};\n");
+}
+
+void emit_description(const Library& library, Text& text) {
+  const Loading& loading = library.loading;
+  const auto list = [&](const std::string& name, const char* type, const std::vector<std::string>& items) {
+    if (items.empty()) return std::string("{}");
+    text.line("constexpr {} {}[] = {{{}}};", type, name, join(items, ", "));
+    return name;
+  };
+  const auto strings = [&](const std::string& name, std::vector<std::string> items) {
+    for (std::string& item : items) item = quote(item);
+    return list(name, "const char*", items);
+  };
+  std::vector<std::string> divisors;
+  for (const std::int64_t divisor : loading.version_divisors) divisors.push_back(std::to_string(divisor));
+  const std::string unix_files = strings("unix_files", loading.unix_files);
+  const std::string windows_files = strings("windows_files", loading.windows_files);
+  const std::string pip_packages = strings("pip_packages", loading.pip_packages);
+  const std::string version_divisors = list("version_divisors", "int", divisors);
+  text.verbatim("\nconstexpr yoke::detail::DispatchDescription description = {");
+  text.line(".library = {{.name = {}, .title = {}, .variable = {},", quote(library.name),
+            quote(library.title), quote(loading.variable));
+  text.line(".unix_files = {}, .windows_files = {}, .pip_packages = {},", unix_files, windows_files,
+            pip_packages);
+  text.line(".companion = {}, .required_symbol = {},", quote_or_null(loading.companion),
+            quote_or_null(loading.required_symbol));
+  text.line(".stub_probe = {}, .stub_status = {}, .remedy = {}}},", quote_or_null(loading.stub_probe),
+            loading.stub_status, quote(loading.remedy));
+  text.line(".functions = functions, .statuses = statuses, .no_library = {}, .no_function = {},",
+            loading.no_library, loading.no_function);
+  text.line(".version_symbol = {}, .version_divisors = {}, .router = {},\n}};\n",
+            quote_or_null(loading.version_symbol), version_divisors,
+            loading.router.empty() ? "nullptr" : "yoke::detail::" + loading.router);
+}
+
+}  // namespace
+
+void emit_dispatch(const Library& library, Output& output) {
+  const std::string space = "yoke::" + library.name;
+  Text& text = output.source(library.name + "/dispatch.cpp");
+  text.includes({public_header(library, "raw")});
+  text.includes({"\"core/dispatch.hpp\"", "\"core/routers.hpp\"", quote(library.name + "/reflection.hpp")});
+  text.open_namespace(space + "::reflection");
+  emit_function_table(library, text);
+  emit_description(library, text);
+  text.verbatim(
+      "yoke::detail::Dispatch& dispatch() noexcept { return yoke::detail::dispatch_of<description>(); }");
+  text.close_namespace(space + "::reflection");
+
+  text.open_namespace(space + "::detail::slots");
+  for (std::size_t i = 0; i < library.functions.size(); ++i) {
+    text.line("constinit decltype({0}) {0} = yoke::detail::stub<reflection::dispatch, {1}>;",
+              library.functions[i].name, i);
+  }
+  text.close_namespace(space + "::detail::slots");
+
+  text.open_namespace(space);
+  text.verbatim(loading_definitions);
+  if (has_per_thread_symbols(library)) {
+    text.verbatim(
+        "void use_per_thread_default_stream() { reflection::dispatch().use_per_thread_symbols(); }");
+  }
+  text.close_namespace(space);
+}
+
+}  // namespace yoke::gen

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/annotations.hpp"
+#include "spec/spec.hpp"
+
+namespace yoke::gen {
+
+struct HeaderFolders {
+  std::vector<std::string> current;
+  std::vector<std::string> baseline;  // of the oldest release whose ABIs are kept
+};
+
+/// Reads the headers that a library's [parse] annotations name. `earlier` is its spec so far, whose names
+/// stay.
+spec::Spec parse_headers(Note settings, const HeaderFolders& folders, const spec::Spec& earlier);
+
+}  // namespace yoke::gen
