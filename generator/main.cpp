@@ -41,9 +41,7 @@ Binding emit_library(const std::filesystem::path& folder, Output& output, Diagno
        {emit_types, emit_structs, emit_validation, emit_raw, emit_reflection, emit_dispatch, emit_abi_test}) {
     emit(binding.library, output);
   }
-#if __has_include("emit/typed.cpp")
   binding.typed = emit_typed(binding.library, output, diagnostics);
-#endif
   emit_umbrella(binding, output);
   annotations.report_unused(diagnostics);
   return binding;

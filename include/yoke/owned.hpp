@@ -77,13 +77,14 @@ class [[nodiscard]] Owned {
 template <class H>
 class Unowned {
  public:
+  constexpr Unowned() = default;
   constexpr Unowned(H handle) noexcept : handle_(handle) {}
   Unowned(const Owned<H>&) = delete;
 
   constexpr H get() const noexcept { return handle_; }
 
  private:
-  H handle_;
+  H handle_{};
 };
 
 }  // namespace yoke

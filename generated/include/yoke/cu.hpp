@@ -2,5 +2,17 @@
 #pragma once
 
 // All of the CUDA driver, from the headers of version 13.0.
+#include <yoke/cu/context.hpp>
+#include <yoke/cu/copy.hpp>
+#include <yoke/cu/device.hpp>
+#include <yoke/cu/graph.hpp>
+#include <yoke/cu/interop.hpp>
+#include <yoke/cu/launch.hpp>
+#include <yoke/cu/launch_attribute.hpp>
+#include <yoke/cu/memory.hpp>
+#include <yoke/cu/module.hpp>
 #include <yoke/cu/raw.hpp>
+#include <yoke/cu/stream.hpp>
+#include <yoke/cu/texture.hpp>
 #include <yoke/cu/to_string.hpp>
+#include <yoke/cu/tools.hpp>

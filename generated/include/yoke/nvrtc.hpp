@@ -2,5 +2,6 @@
 #pragma once
 
 // All of NVRTC, from the headers of version 13.0.
+#include <yoke/nvrtc/program.hpp>
 #include <yoke/nvrtc/raw.hpp>
 #include <yoke/nvrtc/to_string.hpp>

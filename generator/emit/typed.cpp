@@ -1,0 +1,33 @@
+#include "emit/typed.hpp"
+
+#include "emit/typed/files.hpp"
+#include "emit/typed/spelling.hpp"
+
+namespace yoke::gen {
+
+TypedSummary emit_typed(const Library& library, Output& output, Diagnostics& diagnostics) {
+  const std::size_t earlier_errors = diagnostics.errors().size();
+  const typed::Api api = typed::build_api(library, diagnostics);
+  if (diagnostics.errors().size() != earlier_errors) return {};
+
+  TypedSummary summary;
+  summary.includes = api.umbrella_includes;
+  for (const std::string& topic : library.topics) {
+    typed::emit_topic_header(api, topic, output);
+    typed::emit_topic_source(api, topic, output);
+    summary.includes.push_back(typed::topic_header(api, topic));
+  }
+  if (!api.key_types.empty()) typed::emit_key_types(api, output);
+  if (api.context) typed::emit_methods(api, output);
+
+  for (const typed::Form& form : api.forms) {
+    summary.signatures[form.function->c_name].push_back(declaration(form.signature, typed::Defaults::shown));
+  }
+  for (const typed::Query& query : api.queries) {
+    summary.signatures[query.form->function->c_name].push_back(fmt::format(
+        "template <{} Key> {}", query.key_type, declaration(query.signature, typed::Defaults::shown)));
+  }
+  return summary;
+}
+
+}  // namespace yoke::gen
