@@ -17,7 +17,7 @@ using BytesOf = std::conditional_t<std::is_convertible_v<T, WritableBytes>, Writ
 
 /// Bytes or WritableBytes that a call goes on using after it returns. See borrowed().
 template <class B>
-class Borrowed : detail::MemoryDescription {
+class Borrowed {
  public:
   constexpr explicit Borrowed(B bytes) noexcept : bytes_(bytes) {}
 
@@ -34,9 +34,8 @@ class Borrowed : detail::MemoryDescription {
 /// The caller's promise to keep `data` alive, and in its place, as long as the driver uses it.
 /// A temporary container cannot keep that promise, and is refused.
 template <class T>
-  requires std::is_convertible_v<T, Bytes> &&
-           (std::is_lvalue_reference_v<T> || detail::PointsAtElements<T> ||
-            std::is_base_of_v<detail::MemoryDescription, T>)
+  requires std::is_convertible_v<T, Bytes> && (std::is_lvalue_reference_v<T> || detail::PointsAtElements<T> ||
+                                               detail::describes_memory<std::remove_cv_t<T>>)
 constexpr Borrowed<detail::BytesOf<T>> borrowed(T&& data) noexcept {
   return Borrowed<detail::BytesOf<T>>(std::forward<T>(data));
 }
@@ -77,7 +76,7 @@ Kept<detail::BytesOf<T&>> kept(std::shared_ptr<T> data) noexcept {
 /// The same for a container or value that the caller gives up: `kept(std::move(vector))`.
 template <class T>
   requires(!std::is_reference_v<T> && std::is_convertible_v<T&, Bytes> && !detail::PointsAtElements<T> &&
-           !std::is_base_of_v<detail::MemoryDescription, T>)
+           !detail::describes_memory<std::remove_cv_t<T>>)
 Kept<detail::BytesOf<T&>> kept(T&& data) {
   return kept(std::make_shared<T>(std::forward<T>(data)));
 }

@@ -6,14 +6,23 @@
 #include <yoke/detail/ranges.hpp>
 
 namespace yoke {
+
+class Bytes;
+class WritableBytes;
+template <class B>
+class Borrowed;
+
 namespace detail {
 
-/// The base of yoke's descriptions of memory, whose own bytes are never the data that was meant.
-struct MemoryDescription {};
+/// Whether T is one of yoke's descriptions of memory, whose own bytes are never the data that was meant.
+template <class T>
+inline constexpr bool describes_memory = std::is_same_v<T, Bytes> || std::is_same_v<T, WritableBytes>;
+template <class B>
+inline constexpr bool describes_memory<Borrowed<B>> = true;
 
 template <class T>
 concept PlainData = std::is_trivially_copyable_v<T> && !PointsAtElements<std::remove_all_extents_t<T>> &&
-                    !std::is_base_of_v<MemoryDescription, T>;
+                    !describes_memory<std::remove_cv_t<T>>;
 
 template <class R>
 concept PlainRange = HasDataAndSize<R> && PlainData<DataElement<R>>;
@@ -26,7 +35,7 @@ concept PlainValue = PlainData<T> && !std::is_pointer_v<T> && !std::is_null_poin
 
 /// Host memory that a call writes: a contiguous range, nested arrays, one value, or `{pointer, size_bytes}`.
 /// A lone pointer has no size, and is refused. It owns nothing.
-class WritableBytes : detail::MemoryDescription {
+class WritableBytes {
  public:
   constexpr WritableBytes() = default;
   constexpr WritableBytes(void* data, std::size_t size_bytes) noexcept
@@ -52,7 +61,7 @@ class WritableBytes : detail::MemoryDescription {
 };
 
 /// Host memory that a call reads, given in the same ways. A string literal includes its final NUL.
-class Bytes : detail::MemoryDescription {
+class Bytes {
  public:
   constexpr Bytes() = default;
   constexpr Bytes(const void* data, std::size_t size_bytes) noexcept : data_(data), size_bytes_(size_bytes) {}

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <yoke/borrowed.hpp>
+#include <yoke/detail/lengths.hpp>
 #include <yoke/list.hpp>
 #include <yoke/owned.hpp>
 #include <yoke/property_list.hpp>
@@ -20,20 +21,6 @@ namespace yoke::detail {
 
 /// Throws `invalid_argument`, with the call's name before `problem`.
 [[noreturn]] void refuse_call(const char* call, const std::string& problem);
-
-struct NamedLength {
-  const char* name;
-  std::size_t length;
-};
-
-[[noreturn]] void refuse_length(const char* call, NamedLength given, NamedLength leader,
-                                std::size_t shorter_by);
-
-/// For two ranges that share one C count.
-inline void check_length(const char* call, NamedLength given, NamedLength leader,
-                         std::size_t shorter_by = 0) {
-  if (given.length + shorter_by != leader.length) refuse_length(call, given, leader, shorter_by);
-}
 
 inline std::size_t size_of(Bytes bytes) noexcept { return bytes.size_bytes(); }
 template <class B>

@@ -57,28 +57,6 @@ void get_gl_texture_info(Mem memobj, GlTextureInfo param_name, WritableBytes par
       raw::get_gl_texture_info(memobj, param_name, param_value.size_bytes(), param_value.data(), nullptr));
 }
 
-void enqueue_acquire_gl_objects(CommandQueue command_queue, List<Mem> mem_objects, List<Event> wait_list,
-                                Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(
-      Api::enqueue_acquire_gl_objects,
-      raw::enqueue_acquire_gl_objects(command_queue, static_cast<std::uint32_t>(mem_objects.size()),
-                                      mem_objects.data(), static_cast<std::uint32_t>(wait_list.size()),
-                                      wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_release_gl_objects(CommandQueue command_queue, List<Mem> mem_objects, List<Event> wait_list,
-                                Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(
-      Api::enqueue_release_gl_objects,
-      raw::enqueue_release_gl_objects(command_queue, static_cast<std::uint32_t>(mem_objects.size()),
-                                      mem_objects.data(), static_cast<std::uint32_t>(wait_list.size()),
-                                      wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
 Owned<Mem> create_from_gl_texture_2d(Context context, Flags<MemFlags> flags, unsigned int target,
                                      int miplevel, unsigned int texture) {
   Result outcome{};

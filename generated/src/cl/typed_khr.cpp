@@ -33,100 +33,6 @@ void release_command_buffer_khr(Unowned<CommandBufferKhr> command_buffer) {
   detail::check(Api::release_command_buffer_khr, raw::release_command_buffer_khr(command_buffer.get()));
 }
 
-void enqueue_command_buffer_khr(List<CommandQueue> queues, CommandBufferKhr command_buffer,
-                                List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_command_buffer_khr,
-                raw::enqueue_command_buffer_khr(static_cast<std::uint32_t>(queues.size()),
-                                                const_cast<CommandQueue*>(queues.data()), command_buffer,
-                                                static_cast<std::uint32_t>(wait_list.size()),
-                                                wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void command_barrier_with_wait_list_khr(CommandBufferKhr command_buffer, CommandQueue command_queue,
-                                        List<SyncPointKhr> wait_list, SyncPointKhr* sync_point,
-                                        MutableCommandKhr* mutable_handle) {
-  detail::check(Api::command_barrier_with_wait_list_khr,
-                raw::command_barrier_with_wait_list_khr(command_buffer, command_queue,
-                                                        static_cast<std::uint32_t>(wait_list.size()),
-                                                        wait_list.data(), sync_point, mutable_handle));
-}
-
-void command_copy_buffer_khr(CommandBufferKhr command_buffer, CommandQueue command_queue, Mem src_buffer,
-                             Mem dst_buffer, std::size_t src_offset, std::size_t dst_offset, std::size_t size,
-                             List<SyncPointKhr> wait_list, SyncPointKhr* sync_point,
-                             MutableCommandKhr* mutable_handle) {
-  detail::check(
-      Api::command_copy_buffer_khr,
-      raw::command_copy_buffer_khr(command_buffer, command_queue, src_buffer, dst_buffer, src_offset,
-                                   dst_offset, size, static_cast<std::uint32_t>(wait_list.size()),
-                                   wait_list.data(), sync_point, mutable_handle));
-}
-
-void command_copy_buffer_rect_khr(CommandBufferKhr command_buffer, CommandQueue command_queue, Mem src_buffer,
-                                  Mem dst_buffer, const std::array<std::size_t, 3>& src_origin,
-                                  const std::array<std::size_t, 3>& dst_origin,
-                                  const std::array<std::size_t, 3>& region, std::size_t src_row_pitch,
-                                  std::size_t src_slice_pitch, std::size_t dst_row_pitch,
-                                  std::size_t dst_slice_pitch, List<SyncPointKhr> wait_list,
-                                  SyncPointKhr* sync_point, MutableCommandKhr* mutable_handle) {
-  detail::check(
-      Api::command_copy_buffer_rect_khr,
-      raw::command_copy_buffer_rect_khr(
-          command_buffer, command_queue, src_buffer, dst_buffer, src_origin.data(), dst_origin.data(),
-          region.data(), src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch,
-          static_cast<std::uint32_t>(wait_list.size()), wait_list.data(), sync_point, mutable_handle));
-}
-
-void command_copy_buffer_to_image_khr(CommandBufferKhr command_buffer, CommandQueue command_queue,
-                                      Mem src_buffer, Mem dst_image, std::size_t src_offset,
-                                      const std::array<std::size_t, 3>& dst_origin,
-                                      const std::array<std::size_t, 3>& region, List<SyncPointKhr> wait_list,
-                                      SyncPointKhr* sync_point, MutableCommandKhr* mutable_handle) {
-  detail::check(Api::command_copy_buffer_to_image_khr,
-                raw::command_copy_buffer_to_image_khr(command_buffer, command_queue, src_buffer, dst_image,
-                                                      src_offset, dst_origin.data(), region.data(),
-                                                      static_cast<std::uint32_t>(wait_list.size()),
-                                                      wait_list.data(), sync_point, mutable_handle));
-}
-
-void command_copy_image_khr(CommandBufferKhr command_buffer, CommandQueue command_queue, Mem src_image,
-                            Mem dst_image, const std::array<std::size_t, 3>& src_origin,
-                            const std::array<std::size_t, 3>& dst_origin,
-                            const std::array<std::size_t, 3>& region, List<SyncPointKhr> wait_list,
-                            SyncPointKhr* sync_point, MutableCommandKhr* mutable_handle) {
-  detail::check(Api::command_copy_image_khr,
-                raw::command_copy_image_khr(command_buffer, command_queue, src_image, dst_image,
-                                            src_origin.data(), dst_origin.data(), region.data(),
-                                            static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                                            sync_point, mutable_handle));
-}
-
-void command_copy_image_to_buffer_khr(CommandBufferKhr command_buffer, CommandQueue command_queue,
-                                      Mem src_image, Mem dst_buffer,
-                                      const std::array<std::size_t, 3>& src_origin,
-                                      const std::array<std::size_t, 3>& region, std::size_t dst_offset,
-                                      List<SyncPointKhr> wait_list, SyncPointKhr* sync_point,
-                                      MutableCommandKhr* mutable_handle) {
-  detail::check(Api::command_copy_image_to_buffer_khr,
-                raw::command_copy_image_to_buffer_khr(command_buffer, command_queue, src_image, dst_buffer,
-                                                      src_origin.data(), region.data(), dst_offset,
-                                                      static_cast<std::uint32_t>(wait_list.size()),
-                                                      wait_list.data(), sync_point, mutable_handle));
-}
-
-void command_fill_buffer_khr(CommandBufferKhr command_buffer, CommandQueue command_queue, Mem buffer,
-                             Bytes pattern, std::size_t offset, std::size_t size,
-                             List<SyncPointKhr> wait_list, SyncPointKhr* sync_point,
-                             MutableCommandKhr* mutable_handle) {
-  detail::check(Api::command_fill_buffer_khr,
-                raw::command_fill_buffer_khr(command_buffer, command_queue, buffer, pattern.data(),
-                                             pattern.size_bytes(), offset, size,
-                                             static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                                             sync_point, mutable_handle));
-}
-
 void command_fill_image_khr(CommandBufferKhr command_buffer, CommandQueue command_queue, Mem image,
                             Bytes fill_color, const std::array<std::size_t, 3>& origin,
                             const std::array<std::size_t, 3>& region, List<SyncPointKhr> wait_list,
@@ -257,14 +163,6 @@ InfoValue get_kernel_sub_group_info_khr(Kernel in_kernel, Device in_device, Kern
   return static_cast<InfoValue>(std::move(param_value));
 }
 
-void get_kernel_sub_group_info_khr(Kernel in_kernel, Device in_device, KernelSubGroupInfo param_name,
-                                   Bytes input_value, WritableBytes param_value) {
-  detail::check(Api::get_kernel_sub_group_info_khr,
-                raw::get_kernel_sub_group_info_khr(in_kernel, in_device, param_name, input_value.size_bytes(),
-                                                   input_value.data(), param_value.size_bytes(),
-                                                   param_value.data(), nullptr));
-}
-
 std::vector<std::size_t> get_kernel_suggested_local_work_size_khr(CommandQueue command_queue, Kernel kernel,
                                                                   List<std::size_t> global_work_offset,
                                                                   List<std::size_t> global_work_size) {
@@ -278,28 +176,6 @@ std::vector<std::size_t> get_kernel_suggested_local_work_size_khr(CommandQueue c
                     command_queue, kernel, static_cast<std::uint32_t>(global_work_size.size()),
                     global_work_offset.data(), global_work_size.data(), suggested_local_work_size.data()));
   return suggested_local_work_size;
-}
-
-void enqueue_acquire_external_mem_objects_khr(CommandQueue command_queue, List<Mem> mem_objects,
-                                              List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_acquire_external_mem_objects_khr,
-                raw::enqueue_acquire_external_mem_objects_khr(
-                    command_queue, static_cast<std::uint32_t>(mem_objects.size()), mem_objects.data(),
-                    static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                    event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_release_external_mem_objects_khr(CommandQueue command_queue, List<Mem> mem_objects,
-                                              List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_release_external_mem_objects_khr,
-                raw::enqueue_release_external_mem_objects_khr(
-                    command_queue, static_cast<std::uint32_t>(mem_objects.size()), mem_objects.data(),
-                    static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                    event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
 }
 
 InfoValue get_semaphore_handle_for_type_khr(SemaphoreKhr sema_object, Device device,
@@ -324,37 +200,6 @@ Owned<SemaphoreKhr> create_semaphore_with_properties_khr(
       context, yoke::detail::TerminatedList(properties).data(), &outcome);
   if (outcome != Result{}) detail::fail(Api::create_semaphore_with_properties_khr, outcome);
   return Owned<SemaphoreKhr>(result, [](SemaphoreKhr made) { release_semaphore_khr(made); });
-}
-
-void enqueue_wait_semaphores_khr(CommandQueue command_queue, List<SemaphoreKhr> sema_objects,
-                                 List<std::uint64_t> sema_payload_list, List<Event> wait_list,
-                                 Owned<Event>* event) {
-  if (!sema_payload_list.empty())
-    yoke::detail::check_length("clEnqueueWaitSemaphoresKHR", {"sema_payload_list", sema_payload_list.size()},
-                               {"sema_objects", sema_objects.size()});
-  Event raw_event{};
-  detail::check(Api::enqueue_wait_semaphores_khr,
-                raw::enqueue_wait_semaphores_khr(
-                    command_queue, static_cast<std::uint32_t>(sema_objects.size()), sema_objects.data(),
-                    sema_payload_list.data(), static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                    event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_signal_semaphores_khr(CommandQueue command_queue, List<SemaphoreKhr> sema_objects,
-                                   List<std::uint64_t> sema_payload_list, List<Event> wait_list,
-                                   Owned<Event>* event) {
-  if (!sema_payload_list.empty())
-    yoke::detail::check_length("clEnqueueSignalSemaphoresKHR",
-                               {"sema_payload_list", sema_payload_list.size()},
-                               {"sema_objects", sema_objects.size()});
-  Event raw_event{};
-  detail::check(Api::enqueue_signal_semaphores_khr,
-                raw::enqueue_signal_semaphores_khr(
-                    command_queue, static_cast<std::uint32_t>(sema_objects.size()), sema_objects.data(),
-                    sema_payload_list.data(), static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                    event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
 }
 
 InfoValue get_semaphore_info_khr(SemaphoreKhr sema_object, SemaphoreInfoKhr param_name) {

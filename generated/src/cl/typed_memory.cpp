@@ -339,26 +339,6 @@ void get_sampler_info(Sampler sampler, SamplerInfo param_name, WritableBytes par
                                                              param_value.data(), nullptr));
 }
 
-void enqueue_read_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset, WritableBytes host,
-                         List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_read_buffer,
-                raw::enqueue_read_buffer(command_queue, buffer, 1, offset, host.size_bytes(), host.data(),
-                                         static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                                         event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_read_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset,
-                         Borrowed<WritableBytes> host, List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_read_buffer,
-                raw::enqueue_read_buffer(command_queue, buffer, 0, offset, host.bytes().size_bytes(),
-                                         host.bytes().data(), static_cast<std::uint32_t>(wait_list.size()),
-                                         wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
 void enqueue_read_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset,
                          const Kept<WritableBytes>& host, List<Event> wait_list, Owned<Event>* event) {
   Event raw_event{};
@@ -387,7 +367,7 @@ void enqueue_read_buffer_rect(CommandQueue command_queue, Mem buffer,
                                               buffer_slice_pitch, host_row_pitch, host_slice_pitch,
                                               host.data(), static_cast<std::uint32_t>(wait_list.size()),
                                               wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
+  if (event != nullptr) detail::hand_over(raw_event, *event);
 }
 
 void enqueue_read_buffer_rect(CommandQueue command_queue, Mem buffer,
@@ -406,7 +386,7 @@ void enqueue_read_buffer_rect(CommandQueue command_queue, Mem buffer,
                     buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch,
                     host.bytes().data(), static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
                     event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
+  if (event != nullptr) detail::hand_over(raw_event, *event);
 }
 
 void enqueue_read_buffer_rect(CommandQueue command_queue, Mem buffer,
@@ -428,26 +408,6 @@ void enqueue_read_buffer_rect(CommandQueue command_queue, Mem buffer,
   auto owned_event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
   detail::keep_until_complete(owned_event, host.owner());
   if (event != nullptr) *event = std::move(owned_event);
-}
-
-void enqueue_write_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset, Bytes host,
-                          List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_write_buffer,
-                raw::enqueue_write_buffer(command_queue, buffer, 1, offset, host.size_bytes(), host.data(),
-                                          static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                                          event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_write_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset, Borrowed<Bytes> host,
-                          List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_write_buffer,
-                raw::enqueue_write_buffer(command_queue, buffer, 0, offset, host.bytes().size_bytes(),
-                                          host.bytes().data(), static_cast<std::uint32_t>(wait_list.size()),
-                                          wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
 }
 
 void enqueue_write_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset, const Kept<Bytes>& host,
@@ -478,7 +438,7 @@ void enqueue_write_buffer_rect(CommandQueue command_queue, Mem buffer,
                                                buffer_slice_pitch, host_row_pitch, host_slice_pitch,
                                                host.data(), static_cast<std::uint32_t>(wait_list.size()),
                                                wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
+  if (event != nullptr) detail::hand_over(raw_event, *event);
 }
 
 void enqueue_write_buffer_rect(CommandQueue command_queue, Mem buffer,
@@ -497,7 +457,7 @@ void enqueue_write_buffer_rect(CommandQueue command_queue, Mem buffer,
                     buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch,
                     host.bytes().data(), static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
                     event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
+  if (event != nullptr) detail::hand_over(raw_event, *event);
 }
 
 void enqueue_write_buffer_rect(CommandQueue command_queue, Mem buffer,
@@ -521,43 +481,6 @@ void enqueue_write_buffer_rect(CommandQueue command_queue, Mem buffer,
   if (event != nullptr) *event = std::move(owned_event);
 }
 
-void enqueue_fill_buffer(CommandQueue command_queue, Mem buffer, Bytes pattern, std::size_t offset,
-                         std::size_t size, List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_fill_buffer,
-                raw::enqueue_fill_buffer(command_queue, buffer, pattern.data(), pattern.size_bytes(), offset,
-                                         size, static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                                         event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_copy_buffer(CommandQueue command_queue, Mem src_buffer, Mem dst_buffer, std::size_t src_offset,
-                         std::size_t dst_offset, std::size_t size, List<Event> wait_list,
-                         Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_copy_buffer,
-                raw::enqueue_copy_buffer(command_queue, src_buffer, dst_buffer, src_offset, dst_offset, size,
-                                         static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                                         event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_copy_buffer_rect(CommandQueue command_queue, Mem src_buffer, Mem dst_buffer,
-                              const std::array<std::size_t, 3>& src_origin,
-                              const std::array<std::size_t, 3>& dst_origin,
-                              const std::array<std::size_t, 3>& region, std::size_t src_row_pitch,
-                              std::size_t src_slice_pitch, std::size_t dst_row_pitch,
-                              std::size_t dst_slice_pitch, List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_copy_buffer_rect,
-                raw::enqueue_copy_buffer_rect(command_queue, src_buffer, dst_buffer, src_origin.data(),
-                                              dst_origin.data(), region.data(), src_row_pitch,
-                                              src_slice_pitch, dst_row_pitch, dst_slice_pitch,
-                                              static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                                              event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
 void enqueue_read_image(CommandQueue command_queue, Mem image, const std::array<std::size_t, 3>& origin,
                         const std::array<std::size_t, 3>& region, std::size_t row_pitch,
                         std::size_t slice_pitch, WritableBytes host, List<Event> wait_list,
@@ -570,7 +493,7 @@ void enqueue_read_image(CommandQueue command_queue, Mem image, const std::array<
       raw::enqueue_read_image(command_queue, image, 1, origin.data(), region.data(), row_pitch, slice_pitch,
                               host.data(), static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
                               event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
+  if (event != nullptr) detail::hand_over(raw_event, *event);
 }
 
 void enqueue_read_image(CommandQueue command_queue, Mem image, const std::array<std::size_t, 3>& origin,
@@ -585,7 +508,7 @@ void enqueue_read_image(CommandQueue command_queue, Mem image, const std::array<
       raw::enqueue_read_image(command_queue, image, 0, origin.data(), region.data(), row_pitch, slice_pitch,
                               host.bytes().data(), static_cast<std::uint32_t>(wait_list.size()),
                               wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
+  if (event != nullptr) detail::hand_over(raw_event, *event);
 }
 
 void enqueue_read_image(CommandQueue command_queue, Mem image, const std::array<std::size_t, 3>& origin,
@@ -616,7 +539,7 @@ void enqueue_write_image(CommandQueue command_queue, Mem image, const std::array
       raw::enqueue_write_image(command_queue, image, 1, origin.data(), region.data(), row_pitch, slice_pitch,
                                host.data(), static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
                                event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
+  if (event != nullptr) detail::hand_over(raw_event, *event);
 }
 
 void enqueue_write_image(CommandQueue command_queue, Mem image, const std::array<std::size_t, 3>& origin,
@@ -631,7 +554,7 @@ void enqueue_write_image(CommandQueue command_queue, Mem image, const std::array
       raw::enqueue_write_image(command_queue, image, 0, origin.data(), region.data(), row_pitch, slice_pitch,
                                host.bytes().data(), static_cast<std::uint32_t>(wait_list.size()),
                                wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
+  if (event != nullptr) detail::hand_over(raw_event, *event);
 }
 
 void enqueue_write_image(CommandQueue command_queue, Mem image, const std::array<std::size_t, 3>& origin,
@@ -660,68 +583,7 @@ void enqueue_fill_image(CommandQueue command_queue, Mem image, Bytes fill_color,
       raw::enqueue_fill_image(command_queue, image, detail::FillColor(fill_color).data(), origin.data(),
                               region.data(), static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
                               event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_copy_image(CommandQueue command_queue, Mem src_image, Mem dst_image,
-                        const std::array<std::size_t, 3>& src_origin,
-                        const std::array<std::size_t, 3>& dst_origin,
-                        const std::array<std::size_t, 3>& region, List<Event> wait_list,
-                        Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(
-      Api::enqueue_copy_image,
-      raw::enqueue_copy_image(command_queue, src_image, dst_image, src_origin.data(), dst_origin.data(),
-                              region.data(), static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                              event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_copy_image_to_buffer(CommandQueue command_queue, Mem src_image, Mem dst_buffer,
-                                  const std::array<std::size_t, 3>& src_origin,
-                                  const std::array<std::size_t, 3>& region, std::size_t dst_offset,
-                                  List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_copy_image_to_buffer,
-                raw::enqueue_copy_image_to_buffer(command_queue, src_image, dst_buffer, src_origin.data(),
-                                                  region.data(), dst_offset,
-                                                  static_cast<std::uint32_t>(wait_list.size()),
-                                                  wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_copy_buffer_to_image(CommandQueue command_queue, Mem src_buffer, Mem dst_image,
-                                  std::size_t src_offset, const std::array<std::size_t, 3>& dst_origin,
-                                  const std::array<std::size_t, 3>& region, List<Event> wait_list,
-                                  Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(
-      Api::enqueue_copy_buffer_to_image,
-      raw::enqueue_copy_buffer_to_image(command_queue, src_buffer, dst_image, src_offset, dst_origin.data(),
-                                        region.data(), static_cast<std::uint32_t>(wait_list.size()),
-                                        wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_unmap_mem_object(CommandQueue command_queue, Mem memobj, void* mapped_ptr, List<Event> wait_list,
-                              Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_unmap_mem_object,
-                raw::enqueue_unmap_mem_object(command_queue, memobj, mapped_ptr,
-                                              static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                                              event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_migrate_mem_objects(CommandQueue command_queue, List<Mem> mem_objects,
-                                 Flags<MemMigrationFlags> flags, List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_migrate_mem_objects,
-                raw::enqueue_migrate_mem_objects(
-                    command_queue, static_cast<std::uint32_t>(mem_objects.size()), mem_objects.data(), flags,
-                    static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                    event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
+  if (event != nullptr) detail::hand_over(raw_event, *event);
 }
 
 static void on_enqueue_svm_free(CommandQueue queue, std::uint32_t num_svm_pointers, void** svm_pointers,
@@ -742,75 +604,7 @@ void enqueue_svm_free(CommandQueue command_queue, List<Unowned<void*>> svm_point
                                       static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
                                       event != nullptr ? &raw_event : nullptr));
   held.keep();
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_svm_memcpy(CommandQueue command_queue, WritableBytes dst, Bytes src, List<Event> wait_list,
-                        Owned<Event>* event) {
-  yoke::detail::check_length("clEnqueueSVMMemcpy", {"src", src.size_bytes()}, {"dst", dst.size_bytes()});
-  Event raw_event{};
-  detail::check(Api::enqueue_svm_memcpy,
-                raw::enqueue_svm_memcpy(command_queue, 1, dst.data(), src.data(), dst.size_bytes(),
-                                        static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                                        event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_svm_memcpy(CommandQueue command_queue, Borrowed<WritableBytes> dst, Borrowed<Bytes> src,
-                        List<Event> wait_list, Owned<Event>* event) {
-  yoke::detail::check_length("clEnqueueSVMMemcpy", {"src", src.bytes().size_bytes()},
-                             {"dst", dst.bytes().size_bytes()});
-  Event raw_event{};
-  detail::check(
-      Api::enqueue_svm_memcpy,
-      raw::enqueue_svm_memcpy(command_queue, 0, dst.bytes().data(), src.bytes().data(),
-                              dst.bytes().size_bytes(), static_cast<std::uint32_t>(wait_list.size()),
-                              wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_svm_mem_fill(CommandQueue command_queue, void* svm_ptr, Bytes pattern, std::size_t size,
-                          List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_svm_mem_fill,
-                raw::enqueue_svm_mem_fill(command_queue, svm_ptr, pattern.data(), pattern.size_bytes(), size,
-                                          static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                                          event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_svm_map(CommandQueue command_queue, bool blocking_map, Flags<MapFlags> flags, void* svm_ptr,
-                     std::size_t size, List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_svm_map,
-                raw::enqueue_svm_map(command_queue, static_cast<std::uint32_t>(blocking_map), flags, svm_ptr,
-                                     size, static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
-                                     event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_svm_unmap(CommandQueue command_queue, void* svm_ptr, List<Event> wait_list,
-                       Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(Api::enqueue_svm_unmap,
-                raw::enqueue_svm_unmap(command_queue, svm_ptr, static_cast<std::uint32_t>(wait_list.size()),
-                                       wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
-void enqueue_svm_migrate_mem(CommandQueue command_queue, List<const void*> svm_pointers,
-                             List<std::size_t> sizes, Flags<MemMigrationFlags> flags, List<Event> wait_list,
-                             Owned<Event>* event) {
-  if (!sizes.empty())
-    yoke::detail::check_length("clEnqueueSVMMigrateMem", {"sizes", sizes.size()},
-                               {"svm_pointers", svm_pointers.size()});
-  Event raw_event{};
-  detail::check(Api::enqueue_svm_migrate_mem,
-                raw::enqueue_svm_migrate_mem(command_queue, static_cast<std::uint32_t>(svm_pointers.size()),
-                                             const_cast<const void**>(svm_pointers.data()), sizes.data(),
-                                             flags, static_cast<std::uint32_t>(wait_list.size()),
-                                             wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
+  if (event != nullptr) detail::hand_over(raw_event, *event);
 }
 
 Owned<Mem> create_image_2d(Context context, Flags<MemFlags> flags, const ImageFormat& image_format,

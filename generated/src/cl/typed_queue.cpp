@@ -135,15 +135,6 @@ Owned<Event> enqueue_marker_with_wait_list(CommandQueue command_queue, List<Even
   return Owned<Event>(event, [](Event made) { release_event(made); });
 }
 
-void enqueue_barrier_with_wait_list(CommandQueue command_queue, List<Event> wait_list, Owned<Event>* event) {
-  Event raw_event{};
-  detail::check(
-      Api::enqueue_barrier_with_wait_list,
-      raw::enqueue_barrier_with_wait_list(command_queue, static_cast<std::uint32_t>(wait_list.size()),
-                                          wait_list.data(), event != nullptr ? &raw_event : nullptr));
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
-}
-
 Flags<CommandQueueProperties> set_command_queue_property(CommandQueue command_queue,
                                                          Flags<CommandQueueProperties> properties,
                                                          bool enable) {

@@ -50,12 +50,6 @@ FunctionLoadingState func_is_loaded(Function function) {
 void func_load(Function function) { detail::check(Api::func_load, raw::func_load(function)); }
 
 void launch_kernel(Function f, Dim3 grid, Dim3 block, unsigned int shared_mem_bytes, Stream stream,
-                   KernelArguments arguments) {
-  detail::check(Api::launch_kernel, raw::launch_kernel(f, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                                                       shared_mem_bytes, stream, arguments.data(), nullptr));
-}
-
-void launch_kernel(Function f, Dim3 grid, Dim3 block, unsigned int shared_mem_bytes, Stream stream,
                    ArgumentBuffer arguments) {
   detail::check(Api::launch_kernel,
                 raw::launch_kernel(f, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_mem_bytes,
@@ -71,13 +65,6 @@ void launch_kernel_ex(const LaunchConfig& config, Function f, ArgumentBuffer arg
   config.validate();
   detail::check(Api::launch_kernel_ex,
                 raw::launch_kernel_ex(&config, f, nullptr, detail::LaunchExtra(arguments.bytes).data()));
-}
-
-void launch_cooperative_kernel(Function f, Dim3 grid, Dim3 block, unsigned int shared_mem_bytes,
-                               Stream stream, KernelArguments arguments) {
-  detail::check(Api::launch_cooperative_kernel,
-                raw::launch_cooperative_kernel(f, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                                               shared_mem_bytes, stream, arguments.data()));
 }
 
 void launch_cooperative_kernel_multi_device(List<LaunchParams> launch_params_list,

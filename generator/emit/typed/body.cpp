@@ -215,6 +215,9 @@ class BodyWriter {
       const std::string owner = owned(binding, *binding.ownership);
       if (binding.always_made) {
         text_.line("auto owned_{} = {};", binding.name, owner);
+      } else if (!binding.hand_over.empty()) {
+        text_.line("if ({0} != nullptr) {1}({2}, *{0});", binding.name, binding.hand_over,
+                   storage_name(binding));
       } else {
         text_.line("if ({0} != nullptr) *{0} = {1};", binding.name, owner);
       }

@@ -176,7 +176,9 @@ class Classifier {
     }
     binding.role = *role;
     binding.validated = (*role == Role::reference || *role == Role::updated) && is_validated(type);
-    binding.always_made = *role == Role::optional_out && note["always"].boolean();
+    if (*role != Role::optional_out) return;
+    binding.always_made = note["always"].boolean();
+    binding.hand_over = note["hand_over"].string();
   }
 
   static std::optional<Role> role_of_pointer(const Binding& binding, const Note& note,

@@ -13,6 +13,24 @@
 namespace yoke::gen::typed {
 namespace {
 
+/// Whether the body does no more than pass its arguments on, and so needs nothing from under src/.
+bool only_forwards(const Form& form) {
+  const auto is_plain = [](const Binding& binding) {
+    if (binding.validated || binding.pass.find("::") != std::string::npos) return false;
+    if (binding.ownership) return !binding.hand_over.empty();
+    return binding.role != Role::callback && binding.role != Role::string_list && !binding.is_output();
+  };
+  return !form.by_hand && !form.returned && !form.retained && form.before.empty() && form.after.empty() &&
+         form.explain.empty() && std::ranges::all_of(form.bindings, is_plain);
+}
+
+/// Out of line, such a call would put its arguments on the stack twice, or test for a result nobody wants.
+bool is_dear_to_forward(const Form& form) {
+  constexpr std::size_t register_arguments = 6;
+  return form.bindings.size() > register_arguments ||
+         std::ranges::count(form.bindings, Role::optional_out, &Binding::role) != 0;
+}
+
 class ApiBuilder {
  public:
   ApiBuilder(const Library& library, Diagnostics& diagnostics)
@@ -110,7 +128,6 @@ class ApiBuilder {
     }
     form.after = settings["after"].strings();
     form.explain = settings["explain"].string();
-    form.is_inline = settings["inline"].boolean();
     classify_parameters(library_, settings, form);
 
     const Type& result = function.result;
@@ -132,6 +149,7 @@ class ApiBuilder {
           binding.role == Role::out || binding.role == Role::out_list || binding.role == Role::optional_out;
       if (may_own) decide_ownership(form, binding, settings);
     }
+    form.is_inline = only_forwards(form) && is_dear_to_forward(form);
     return form;
   }
 

@@ -62,9 +62,10 @@ struct Binding {
   Type c_type;
   Role role = Role::value;
   std::string name;
-  std::string type;  // where the annotations replace the C++ type that the role implies
-  std::string pass;  // where they replace the C argument
-  std::string give;  // where they replace the result
+  std::string type;       // where the annotations replace the C++ type that the role implies
+  std::string pass;       // where they replace the C argument
+  std::string give;       // where they replace the result
+  std::string hand_over;  // a function that gives an optional_out to its owner
   std::string default_value;
   bool optional = false;
   bool always_made = false;  // an optional_out that the body itself needs
@@ -109,8 +110,8 @@ struct Form {
   std::string explain;  // an expression that adds to a failure's message
   std::string note;
   bool returns_status = false;
-  bool by_hand = false;  // its body is written under src/
-  bool is_inline = false;
+  bool by_hand = false;    // its body is written under src/
+  bool is_inline = false;  // its body is in the header
   bool is_method = false;
 
   Signature signature;

@@ -25,6 +25,10 @@ Flags<MemFlags> using_host(Flags<MemFlags> flags) {
   return flags | MemFlags::use_host_ptr;
 }
 
+void hand_over(Event event, Owned<Event>& owner) {
+  owner = {event, [](Event made) { release_event(made); }};
+}
+
 void keep_until_destroyed(Mem memory, std::shared_ptr<const void> owner) {
   set_mem_object_destructor_callback(memory, [kept = std::move(owner)](Mem) {});
 }

@@ -18,7 +18,7 @@ void* enqueue_map(Api api, List<Event> wait_list, Owned<Event>* event, Map map) 
   void* pointer = map(static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
                       event != nullptr ? &raw_event : nullptr, &outcome);
   detail::check(api, outcome);
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
+  if (event != nullptr) detail::hand_over(raw_event, *event);
   return pointer;
 }
 

@@ -121,7 +121,7 @@ void enqueue_native_kernel(CommandQueue command_queue, Callback<void(List<void*>
                     places.empty() ? nullptr : places.data(), static_cast<std::uint32_t>(wait_list.size()),
                     wait_list.data(), event != nullptr ? &raw_event : nullptr));
   held.keep();
-  if (event != nullptr) *event = Owned<Event>(raw_event, [](Event made) { release_event(made); });
+  if (event != nullptr) detail::hand_over(raw_event, *event);
 }
 
 }  // namespace yoke::cl

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include <yoke/cl/detail/event.hpp>
 #include <yoke/cl/types.hpp>
 
 #include "bindings/support.hpp"

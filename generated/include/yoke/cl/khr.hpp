@@ -7,9 +7,12 @@
 #include <vector>
 
 #include <yoke/bytes.hpp>
+#include <yoke/cl/detail/event.hpp>
 #include <yoke/cl/properties.hpp>
+#include <yoke/cl/raw/khr.hpp>
 #include <yoke/cl/types.hpp>
 #include <yoke/cl/values.hpp>
+#include <yoke/detail/lengths.hpp>
 #include <yoke/export.hpp>
 #include <yoke/info_value.hpp>
 #include <yoke/list.hpp>
@@ -32,62 +35,111 @@ YOKE_API Owned<CommandBufferKhr> retain_command_buffer_khr(CommandBufferKhr comm
 YOKE_API void release_command_buffer_khr(Unowned<CommandBufferKhr> command_buffer);
 
 /// clEnqueueCommandBufferKHR, from cl_khr_command_buffer.
-YOKE_API void enqueue_command_buffer_khr(List<CommandQueue> queues, CommandBufferKhr command_buffer,
-                                         List<Event> wait_list = {}, Owned<Event>* event = nullptr);
+inline void enqueue_command_buffer_khr(List<CommandQueue> queues, CommandBufferKhr command_buffer,
+                                       List<Event> wait_list = {}, Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_command_buffer_khr,
+                raw::enqueue_command_buffer_khr(static_cast<std::uint32_t>(queues.size()),
+                                                const_cast<CommandQueue*>(queues.data()), command_buffer,
+                                                static_cast<std::uint32_t>(wait_list.size()),
+                                                wait_list.data(), event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clCommandBarrierWithWaitListKHR, from cl_khr_command_buffer.
-YOKE_API void command_barrier_with_wait_list_khr(CommandBufferKhr command_buffer, CommandQueue command_queue,
-                                                 List<SyncPointKhr> wait_list = {},
-                                                 SyncPointKhr* sync_point = nullptr,
-                                                 MutableCommandKhr* mutable_handle = nullptr);
+inline void command_barrier_with_wait_list_khr(CommandBufferKhr command_buffer, CommandQueue command_queue,
+                                               List<SyncPointKhr> wait_list = {},
+                                               SyncPointKhr* sync_point = nullptr,
+                                               MutableCommandKhr* mutable_handle = nullptr) {
+  detail::check(Api::command_barrier_with_wait_list_khr,
+                raw::command_barrier_with_wait_list_khr(command_buffer, command_queue,
+                                                        static_cast<std::uint32_t>(wait_list.size()),
+                                                        wait_list.data(), sync_point, mutable_handle));
+}
 
 /// clCommandCopyBufferKHR, from cl_khr_command_buffer.
-YOKE_API void command_copy_buffer_khr(CommandBufferKhr command_buffer, CommandQueue command_queue,
-                                      Mem src_buffer, Mem dst_buffer, std::size_t src_offset,
-                                      std::size_t dst_offset, std::size_t size,
-                                      List<SyncPointKhr> wait_list = {}, SyncPointKhr* sync_point = nullptr,
-                                      MutableCommandKhr* mutable_handle = nullptr);
+inline void command_copy_buffer_khr(CommandBufferKhr command_buffer, CommandQueue command_queue,
+                                    Mem src_buffer, Mem dst_buffer, std::size_t src_offset,
+                                    std::size_t dst_offset, std::size_t size,
+                                    List<SyncPointKhr> wait_list = {}, SyncPointKhr* sync_point = nullptr,
+                                    MutableCommandKhr* mutable_handle = nullptr) {
+  detail::check(
+      Api::command_copy_buffer_khr,
+      raw::command_copy_buffer_khr(command_buffer, command_queue, src_buffer, dst_buffer, src_offset,
+                                   dst_offset, size, static_cast<std::uint32_t>(wait_list.size()),
+                                   wait_list.data(), sync_point, mutable_handle));
+}
 
 /// clCommandCopyBufferRectKHR, from cl_khr_command_buffer.
-YOKE_API void command_copy_buffer_rect_khr(
+inline void command_copy_buffer_rect_khr(
     CommandBufferKhr command_buffer, CommandQueue command_queue, Mem src_buffer, Mem dst_buffer,
     const std::array<std::size_t, 3>& src_origin, const std::array<std::size_t, 3>& dst_origin,
     const std::array<std::size_t, 3>& region, std::size_t src_row_pitch, std::size_t src_slice_pitch,
     std::size_t dst_row_pitch, std::size_t dst_slice_pitch, List<SyncPointKhr> wait_list = {},
-    SyncPointKhr* sync_point = nullptr, MutableCommandKhr* mutable_handle = nullptr);
+    SyncPointKhr* sync_point = nullptr, MutableCommandKhr* mutable_handle = nullptr) {
+  detail::check(
+      Api::command_copy_buffer_rect_khr,
+      raw::command_copy_buffer_rect_khr(
+          command_buffer, command_queue, src_buffer, dst_buffer, src_origin.data(), dst_origin.data(),
+          region.data(), src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch,
+          static_cast<std::uint32_t>(wait_list.size()), wait_list.data(), sync_point, mutable_handle));
+}
 
 /// clCommandCopyBufferToImageKHR, from cl_khr_command_buffer.
-YOKE_API void command_copy_buffer_to_image_khr(CommandBufferKhr command_buffer, CommandQueue command_queue,
-                                               Mem src_buffer, Mem dst_image, std::size_t src_offset,
-                                               const std::array<std::size_t, 3>& dst_origin,
-                                               const std::array<std::size_t, 3>& region,
-                                               List<SyncPointKhr> wait_list = {},
-                                               SyncPointKhr* sync_point = nullptr,
-                                               MutableCommandKhr* mutable_handle = nullptr);
+inline void command_copy_buffer_to_image_khr(CommandBufferKhr command_buffer, CommandQueue command_queue,
+                                             Mem src_buffer, Mem dst_image, std::size_t src_offset,
+                                             const std::array<std::size_t, 3>& dst_origin,
+                                             const std::array<std::size_t, 3>& region,
+                                             List<SyncPointKhr> wait_list = {},
+                                             SyncPointKhr* sync_point = nullptr,
+                                             MutableCommandKhr* mutable_handle = nullptr) {
+  detail::check(Api::command_copy_buffer_to_image_khr,
+                raw::command_copy_buffer_to_image_khr(command_buffer, command_queue, src_buffer, dst_image,
+                                                      src_offset, dst_origin.data(), region.data(),
+                                                      static_cast<std::uint32_t>(wait_list.size()),
+                                                      wait_list.data(), sync_point, mutable_handle));
+}
 
 /// clCommandCopyImageKHR, from cl_khr_command_buffer.
-YOKE_API void command_copy_image_khr(CommandBufferKhr command_buffer, CommandQueue command_queue,
-                                     Mem src_image, Mem dst_image,
-                                     const std::array<std::size_t, 3>& src_origin,
-                                     const std::array<std::size_t, 3>& dst_origin,
-                                     const std::array<std::size_t, 3>& region,
-                                     List<SyncPointKhr> wait_list = {}, SyncPointKhr* sync_point = nullptr,
-                                     MutableCommandKhr* mutable_handle = nullptr);
+inline void command_copy_image_khr(CommandBufferKhr command_buffer, CommandQueue command_queue, Mem src_image,
+                                   Mem dst_image, const std::array<std::size_t, 3>& src_origin,
+                                   const std::array<std::size_t, 3>& dst_origin,
+                                   const std::array<std::size_t, 3>& region,
+                                   List<SyncPointKhr> wait_list = {}, SyncPointKhr* sync_point = nullptr,
+                                   MutableCommandKhr* mutable_handle = nullptr) {
+  detail::check(Api::command_copy_image_khr,
+                raw::command_copy_image_khr(command_buffer, command_queue, src_image, dst_image,
+                                            src_origin.data(), dst_origin.data(), region.data(),
+                                            static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                                            sync_point, mutable_handle));
+}
 
 /// clCommandCopyImageToBufferKHR, from cl_khr_command_buffer.
-YOKE_API void command_copy_image_to_buffer_khr(CommandBufferKhr command_buffer, CommandQueue command_queue,
-                                               Mem src_image, Mem dst_buffer,
-                                               const std::array<std::size_t, 3>& src_origin,
-                                               const std::array<std::size_t, 3>& region,
-                                               std::size_t dst_offset, List<SyncPointKhr> wait_list = {},
-                                               SyncPointKhr* sync_point = nullptr,
-                                               MutableCommandKhr* mutable_handle = nullptr);
+inline void command_copy_image_to_buffer_khr(CommandBufferKhr command_buffer, CommandQueue command_queue,
+                                             Mem src_image, Mem dst_buffer,
+                                             const std::array<std::size_t, 3>& src_origin,
+                                             const std::array<std::size_t, 3>& region, std::size_t dst_offset,
+                                             List<SyncPointKhr> wait_list = {},
+                                             SyncPointKhr* sync_point = nullptr,
+                                             MutableCommandKhr* mutable_handle = nullptr) {
+  detail::check(Api::command_copy_image_to_buffer_khr,
+                raw::command_copy_image_to_buffer_khr(command_buffer, command_queue, src_image, dst_buffer,
+                                                      src_origin.data(), region.data(), dst_offset,
+                                                      static_cast<std::uint32_t>(wait_list.size()),
+                                                      wait_list.data(), sync_point, mutable_handle));
+}
 
 /// clCommandFillBufferKHR, from cl_khr_command_buffer.
-YOKE_API void command_fill_buffer_khr(CommandBufferKhr command_buffer, CommandQueue command_queue, Mem buffer,
-                                      Bytes pattern, std::size_t offset, std::size_t size,
-                                      List<SyncPointKhr> wait_list = {}, SyncPointKhr* sync_point = nullptr,
-                                      MutableCommandKhr* mutable_handle = nullptr);
+inline void command_fill_buffer_khr(CommandBufferKhr command_buffer, CommandQueue command_queue, Mem buffer,
+                                    Bytes pattern, std::size_t offset, std::size_t size,
+                                    List<SyncPointKhr> wait_list = {}, SyncPointKhr* sync_point = nullptr,
+                                    MutableCommandKhr* mutable_handle = nullptr) {
+  detail::check(Api::command_fill_buffer_khr,
+                raw::command_fill_buffer_khr(command_buffer, command_queue, buffer, pattern.data(),
+                                             pattern.size_bytes(), offset, size,
+                                             static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                                             sync_point, mutable_handle));
+}
 
 /// clCommandFillImageKHR, from cl_khr_command_buffer.
 YOKE_API void command_fill_image_khr(CommandBufferKhr command_buffer, CommandQueue command_queue, Mem image,
@@ -148,8 +200,13 @@ YOKE_API Owned<CommandQueue> create_command_queue_with_properties_khr(Context co
 /// clGetKernelSubGroupInfoKHR, from cl_khr_subgroups; deprecated.
 YOKE_API InfoValue get_kernel_sub_group_info_khr(Kernel in_kernel, Device in_device,
                                                  KernelSubGroupInfo param_name, Bytes input_value = {});
-YOKE_API void get_kernel_sub_group_info_khr(Kernel in_kernel, Device in_device, KernelSubGroupInfo param_name,
-                                            Bytes input_value, WritableBytes param_value);
+inline void get_kernel_sub_group_info_khr(Kernel in_kernel, Device in_device, KernelSubGroupInfo param_name,
+                                          Bytes input_value, WritableBytes param_value) {
+  detail::check(Api::get_kernel_sub_group_info_khr,
+                raw::get_kernel_sub_group_info_khr(in_kernel, in_device, param_name, input_value.size_bytes(),
+                                                   input_value.data(), param_value.size_bytes(),
+                                                   param_value.data(), nullptr));
+}
 template <KernelSubGroupInfo Key>
 ValueOf<Key> get_kernel_sub_group_info_khr(Kernel in_kernel, Device in_device, Bytes input_value = {}) {
   return yoke::detail::read_value<ValueOf<Key>>([&](auto... into) {
@@ -163,14 +220,30 @@ YOKE_API std::vector<std::size_t> get_kernel_suggested_local_work_size_khr(
     List<std::size_t> global_work_size);
 
 /// clEnqueueAcquireExternalMemObjectsKHR, from cl_khr_external_memory.
-YOKE_API void enqueue_acquire_external_mem_objects_khr(CommandQueue command_queue, List<Mem> mem_objects,
-                                                       List<Event> wait_list = {},
-                                                       Owned<Event>* event = nullptr);
+inline void enqueue_acquire_external_mem_objects_khr(CommandQueue command_queue, List<Mem> mem_objects,
+                                                     List<Event> wait_list = {},
+                                                     Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_acquire_external_mem_objects_khr,
+                raw::enqueue_acquire_external_mem_objects_khr(
+                    command_queue, static_cast<std::uint32_t>(mem_objects.size()), mem_objects.data(),
+                    static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                    event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueReleaseExternalMemObjectsKHR, from cl_khr_external_memory.
-YOKE_API void enqueue_release_external_mem_objects_khr(CommandQueue command_queue, List<Mem> mem_objects,
-                                                       List<Event> wait_list = {},
-                                                       Owned<Event>* event = nullptr);
+inline void enqueue_release_external_mem_objects_khr(CommandQueue command_queue, List<Mem> mem_objects,
+                                                     List<Event> wait_list = {},
+                                                     Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_release_external_mem_objects_khr,
+                raw::enqueue_release_external_mem_objects_khr(
+                    command_queue, static_cast<std::uint32_t>(mem_objects.size()), mem_objects.data(),
+                    static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                    event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clGetSemaphoreHandleForTypeKHR, from cl_khr_external_semaphore.
 YOKE_API InfoValue get_semaphore_handle_for_type_khr(SemaphoreKhr sema_object, Device device,
@@ -181,14 +254,37 @@ YOKE_API Owned<SemaphoreKhr> create_semaphore_with_properties_khr(
     Context context, const PropertyList<SemaphorePropertyKhr>& properties);
 
 /// clEnqueueWaitSemaphoresKHR, from cl_khr_semaphore.
-YOKE_API void enqueue_wait_semaphores_khr(CommandQueue command_queue, List<SemaphoreKhr> sema_objects,
-                                          List<std::uint64_t> sema_payload_list = {},
-                                          List<Event> wait_list = {}, Owned<Event>* event = nullptr);
+inline void enqueue_wait_semaphores_khr(CommandQueue command_queue, List<SemaphoreKhr> sema_objects,
+                                        List<std::uint64_t> sema_payload_list = {},
+                                        List<Event> wait_list = {}, Owned<Event>* event = nullptr) {
+  if (!sema_payload_list.empty())
+    yoke::detail::check_length("clEnqueueWaitSemaphoresKHR", {"sema_payload_list", sema_payload_list.size()},
+                               {"sema_objects", sema_objects.size()});
+  Event raw_event{};
+  detail::check(Api::enqueue_wait_semaphores_khr,
+                raw::enqueue_wait_semaphores_khr(
+                    command_queue, static_cast<std::uint32_t>(sema_objects.size()), sema_objects.data(),
+                    sema_payload_list.data(), static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                    event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueSignalSemaphoresKHR, from cl_khr_semaphore.
-YOKE_API void enqueue_signal_semaphores_khr(CommandQueue command_queue, List<SemaphoreKhr> sema_objects,
-                                            List<std::uint64_t> sema_payload_list = {},
-                                            List<Event> wait_list = {}, Owned<Event>* event = nullptr);
+inline void enqueue_signal_semaphores_khr(CommandQueue command_queue, List<SemaphoreKhr> sema_objects,
+                                          List<std::uint64_t> sema_payload_list = {},
+                                          List<Event> wait_list = {}, Owned<Event>* event = nullptr) {
+  if (!sema_payload_list.empty())
+    yoke::detail::check_length("clEnqueueSignalSemaphoresKHR",
+                               {"sema_payload_list", sema_payload_list.size()},
+                               {"sema_objects", sema_objects.size()});
+  Event raw_event{};
+  detail::check(Api::enqueue_signal_semaphores_khr,
+                raw::enqueue_signal_semaphores_khr(
+                    command_queue, static_cast<std::uint32_t>(sema_objects.size()), sema_objects.data(),
+                    sema_payload_list.data(), static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                    event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clGetSemaphoreInfoKHR, from cl_khr_semaphore.
 YOKE_API InfoValue get_semaphore_info_khr(SemaphoreKhr sema_object, SemaphoreInfoKhr param_name);

@@ -9,10 +9,13 @@
 #include <yoke/borrowed.hpp>
 #include <yoke/bytes.hpp>
 #include <yoke/callback.hpp>
+#include <yoke/cl/detail/event.hpp>
 #include <yoke/cl/mapping.hpp>
 #include <yoke/cl/properties.hpp>
+#include <yoke/cl/raw/memory.hpp>
 #include <yoke/cl/types.hpp>
 #include <yoke/cl/values.hpp>
+#include <yoke/detail/lengths.hpp>
 #include <yoke/export.hpp>
 #include <yoke/info_value.hpp>
 #include <yoke/list.hpp>
@@ -152,14 +155,28 @@ ValueOf<Key> get_sampler_info(Sampler sampler) {
 }
 
 /// clEnqueueReadBuffer, since 1.0. Blocks.
-YOKE_API void enqueue_read_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset,
-                                  WritableBytes host, List<Event> wait_list = {},
-                                  Owned<Event>* event = nullptr);
+inline void enqueue_read_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset,
+                                WritableBytes host, List<Event> wait_list = {},
+                                Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_read_buffer,
+                raw::enqueue_read_buffer(command_queue, buffer, 1, offset, host.size_bytes(), host.data(),
+                                         static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                                         event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueReadBuffer, since 1.0. Does not block.
-YOKE_API void enqueue_read_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset,
-                                  Borrowed<WritableBytes> host, List<Event> wait_list = {},
-                                  Owned<Event>* event = nullptr);
+inline void enqueue_read_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset,
+                                Borrowed<WritableBytes> host, List<Event> wait_list = {},
+                                Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_read_buffer,
+                raw::enqueue_read_buffer(command_queue, buffer, 0, offset, host.bytes().size_bytes(),
+                                         host.bytes().data(), static_cast<std::uint32_t>(wait_list.size()),
+                                         wait_list.data(), event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 YOKE_API void enqueue_read_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset,
                                   const Kept<WritableBytes>& host, List<Event> wait_list = {},
                                   Owned<Event>* event = nullptr);
@@ -190,13 +207,27 @@ YOKE_API void enqueue_read_buffer_rect(CommandQueue command_queue, Mem buffer,
                                        List<Event> wait_list = {}, Owned<Event>* event = nullptr);
 
 /// clEnqueueWriteBuffer, since 1.0. Blocks.
-YOKE_API void enqueue_write_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset, Bytes host,
-                                   List<Event> wait_list = {}, Owned<Event>* event = nullptr);
+inline void enqueue_write_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset, Bytes host,
+                                 List<Event> wait_list = {}, Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_write_buffer,
+                raw::enqueue_write_buffer(command_queue, buffer, 1, offset, host.size_bytes(), host.data(),
+                                          static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                                          event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueWriteBuffer, since 1.0. Does not block.
-YOKE_API void enqueue_write_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset,
-                                   Borrowed<Bytes> host, List<Event> wait_list = {},
-                                   Owned<Event>* event = nullptr);
+inline void enqueue_write_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset,
+                                 Borrowed<Bytes> host, List<Event> wait_list = {},
+                                 Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_write_buffer,
+                raw::enqueue_write_buffer(command_queue, buffer, 0, offset, host.bytes().size_bytes(),
+                                          host.bytes().data(), static_cast<std::uint32_t>(wait_list.size()),
+                                          wait_list.data(), event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 YOKE_API void enqueue_write_buffer(CommandQueue command_queue, Mem buffer, std::size_t offset,
                                    const Kept<Bytes>& host, List<Event> wait_list = {},
                                    Owned<Event>* event = nullptr);
@@ -229,23 +260,45 @@ YOKE_API void enqueue_write_buffer_rect(CommandQueue command_queue, Mem buffer,
                                         Owned<Event>* event = nullptr);
 
 /// clEnqueueFillBuffer, since 1.2.
-YOKE_API void enqueue_fill_buffer(CommandQueue command_queue, Mem buffer, Bytes pattern, std::size_t offset,
-                                  std::size_t size, List<Event> wait_list = {},
-                                  Owned<Event>* event = nullptr);
+inline void enqueue_fill_buffer(CommandQueue command_queue, Mem buffer, Bytes pattern, std::size_t offset,
+                                std::size_t size, List<Event> wait_list = {}, Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_fill_buffer,
+                raw::enqueue_fill_buffer(command_queue, buffer, pattern.data(), pattern.size_bytes(), offset,
+                                         size, static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                                         event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueCopyBuffer, since 1.0.
-YOKE_API void enqueue_copy_buffer(CommandQueue command_queue, Mem src_buffer, Mem dst_buffer,
-                                  std::size_t src_offset, std::size_t dst_offset, std::size_t size,
-                                  List<Event> wait_list = {}, Owned<Event>* event = nullptr);
+inline void enqueue_copy_buffer(CommandQueue command_queue, Mem src_buffer, Mem dst_buffer,
+                                std::size_t src_offset, std::size_t dst_offset, std::size_t size,
+                                List<Event> wait_list = {}, Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_copy_buffer,
+                raw::enqueue_copy_buffer(command_queue, src_buffer, dst_buffer, src_offset, dst_offset, size,
+                                         static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                                         event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueCopyBufferRect, since 1.1.
-YOKE_API void enqueue_copy_buffer_rect(CommandQueue command_queue, Mem src_buffer, Mem dst_buffer,
-                                       const std::array<std::size_t, 3>& src_origin,
-                                       const std::array<std::size_t, 3>& dst_origin,
-                                       const std::array<std::size_t, 3>& region, std::size_t src_row_pitch,
-                                       std::size_t src_slice_pitch, std::size_t dst_row_pitch,
-                                       std::size_t dst_slice_pitch, List<Event> wait_list = {},
-                                       Owned<Event>* event = nullptr);
+inline void enqueue_copy_buffer_rect(CommandQueue command_queue, Mem src_buffer, Mem dst_buffer,
+                                     const std::array<std::size_t, 3>& src_origin,
+                                     const std::array<std::size_t, 3>& dst_origin,
+                                     const std::array<std::size_t, 3>& region, std::size_t src_row_pitch,
+                                     std::size_t src_slice_pitch, std::size_t dst_row_pitch,
+                                     std::size_t dst_slice_pitch, List<Event> wait_list = {},
+                                     Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_copy_buffer_rect,
+                raw::enqueue_copy_buffer_rect(command_queue, src_buffer, dst_buffer, src_origin.data(),
+                                              dst_origin.data(), region.data(), src_row_pitch,
+                                              src_slice_pitch, dst_row_pitch, dst_slice_pitch,
+                                              static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                                              event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueReadImage, since 1.0. Blocks.
 YOKE_API void enqueue_read_image(CommandQueue command_queue, Mem image,
@@ -292,24 +345,47 @@ YOKE_API void enqueue_fill_image(CommandQueue command_queue, Mem image, Bytes fi
                                  Owned<Event>* event = nullptr);
 
 /// clEnqueueCopyImage, since 1.0.
-YOKE_API void enqueue_copy_image(CommandQueue command_queue, Mem src_image, Mem dst_image,
-                                 const std::array<std::size_t, 3>& src_origin,
-                                 const std::array<std::size_t, 3>& dst_origin,
-                                 const std::array<std::size_t, 3>& region, List<Event> wait_list = {},
-                                 Owned<Event>* event = nullptr);
+inline void enqueue_copy_image(CommandQueue command_queue, Mem src_image, Mem dst_image,
+                               const std::array<std::size_t, 3>& src_origin,
+                               const std::array<std::size_t, 3>& dst_origin,
+                               const std::array<std::size_t, 3>& region, List<Event> wait_list = {},
+                               Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(
+      Api::enqueue_copy_image,
+      raw::enqueue_copy_image(command_queue, src_image, dst_image, src_origin.data(), dst_origin.data(),
+                              region.data(), static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                              event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueCopyImageToBuffer, since 1.0.
-YOKE_API void enqueue_copy_image_to_buffer(CommandQueue command_queue, Mem src_image, Mem dst_buffer,
-                                           const std::array<std::size_t, 3>& src_origin,
-                                           const std::array<std::size_t, 3>& region, std::size_t dst_offset,
-                                           List<Event> wait_list = {}, Owned<Event>* event = nullptr);
+inline void enqueue_copy_image_to_buffer(CommandQueue command_queue, Mem src_image, Mem dst_buffer,
+                                         const std::array<std::size_t, 3>& src_origin,
+                                         const std::array<std::size_t, 3>& region, std::size_t dst_offset,
+                                         List<Event> wait_list = {}, Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_copy_image_to_buffer,
+                raw::enqueue_copy_image_to_buffer(command_queue, src_image, dst_buffer, src_origin.data(),
+                                                  region.data(), dst_offset,
+                                                  static_cast<std::uint32_t>(wait_list.size()),
+                                                  wait_list.data(), event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueCopyBufferToImage, since 1.0.
-YOKE_API void enqueue_copy_buffer_to_image(CommandQueue command_queue, Mem src_buffer, Mem dst_image,
-                                           std::size_t src_offset,
-                                           const std::array<std::size_t, 3>& dst_origin,
-                                           const std::array<std::size_t, 3>& region,
-                                           List<Event> wait_list = {}, Owned<Event>* event = nullptr);
+inline void enqueue_copy_buffer_to_image(CommandQueue command_queue, Mem src_buffer, Mem dst_image,
+                                         std::size_t src_offset, const std::array<std::size_t, 3>& dst_origin,
+                                         const std::array<std::size_t, 3>& region, List<Event> wait_list = {},
+                                         Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(
+      Api::enqueue_copy_buffer_to_image,
+      raw::enqueue_copy_buffer_to_image(command_queue, src_buffer, dst_image, src_offset, dst_origin.data(),
+                                        region.data(), static_cast<std::uint32_t>(wait_list.size()),
+                                        wait_list.data(), event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueMapBuffer, since 1.0.
 YOKE_API Mapping enqueue_map_buffer(CommandQueue command_queue, Mem buffer, bool blocking_map,
@@ -323,13 +399,28 @@ YOKE_API Mapping enqueue_map_image(CommandQueue command_queue, Mem image, bool b
                                    Owned<Event>* event = nullptr);
 
 /// clEnqueueUnmapMemObject, since 1.0. For a pointer that a Mapping has released.
-YOKE_API void enqueue_unmap_mem_object(CommandQueue command_queue, Mem memobj, void* mapped_ptr,
-                                       List<Event> wait_list = {}, Owned<Event>* event = nullptr);
+inline void enqueue_unmap_mem_object(CommandQueue command_queue, Mem memobj, void* mapped_ptr,
+                                     List<Event> wait_list = {}, Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_unmap_mem_object,
+                raw::enqueue_unmap_mem_object(command_queue, memobj, mapped_ptr,
+                                              static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                                              event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueMigrateMemObjects, since 1.2.
-YOKE_API void enqueue_migrate_mem_objects(CommandQueue command_queue, List<Mem> mem_objects,
-                                          Flags<MemMigrationFlags> flags = {}, List<Event> wait_list = {},
-                                          Owned<Event>* event = nullptr);
+inline void enqueue_migrate_mem_objects(CommandQueue command_queue, List<Mem> mem_objects,
+                                        Flags<MemMigrationFlags> flags = {}, List<Event> wait_list = {},
+                                        Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_migrate_mem_objects,
+                raw::enqueue_migrate_mem_objects(
+                    command_queue, static_cast<std::uint32_t>(mem_objects.size()), mem_objects.data(), flags,
+                    static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                    event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueSVMFree, since 2.0. With a callable, that frees them and the driver does not.
 YOKE_API void enqueue_svm_free(CommandQueue command_queue, List<Unowned<void*>> svm_pointers,
@@ -337,30 +428,79 @@ YOKE_API void enqueue_svm_free(CommandQueue command_queue, List<Unowned<void*>> 
                                List<Event> wait_list = {}, Owned<Event>* event = nullptr);
 
 /// clEnqueueSVMMemcpy, since 2.0. Blocks.
-YOKE_API void enqueue_svm_memcpy(CommandQueue command_queue, WritableBytes dst, Bytes src,
-                                 List<Event> wait_list = {}, Owned<Event>* event = nullptr);
+inline void enqueue_svm_memcpy(CommandQueue command_queue, WritableBytes dst, Bytes src,
+                               List<Event> wait_list = {}, Owned<Event>* event = nullptr) {
+  yoke::detail::check_length("clEnqueueSVMMemcpy", {"src", src.size_bytes()}, {"dst", dst.size_bytes()});
+  Event raw_event{};
+  detail::check(Api::enqueue_svm_memcpy,
+                raw::enqueue_svm_memcpy(command_queue, 1, dst.data(), src.data(), dst.size_bytes(),
+                                        static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                                        event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueSVMMemcpy, since 2.0. Does not block.
-YOKE_API void enqueue_svm_memcpy(CommandQueue command_queue, Borrowed<WritableBytes> dst, Borrowed<Bytes> src,
-                                 List<Event> wait_list = {}, Owned<Event>* event = nullptr);
+inline void enqueue_svm_memcpy(CommandQueue command_queue, Borrowed<WritableBytes> dst, Borrowed<Bytes> src,
+                               List<Event> wait_list = {}, Owned<Event>* event = nullptr) {
+  yoke::detail::check_length("clEnqueueSVMMemcpy", {"src", src.bytes().size_bytes()},
+                             {"dst", dst.bytes().size_bytes()});
+  Event raw_event{};
+  detail::check(
+      Api::enqueue_svm_memcpy,
+      raw::enqueue_svm_memcpy(command_queue, 0, dst.bytes().data(), src.bytes().data(),
+                              dst.bytes().size_bytes(), static_cast<std::uint32_t>(wait_list.size()),
+                              wait_list.data(), event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueSVMMemFill, since 2.0.
-YOKE_API void enqueue_svm_mem_fill(CommandQueue command_queue, void* svm_ptr, Bytes pattern, std::size_t size,
-                                   List<Event> wait_list = {}, Owned<Event>* event = nullptr);
+inline void enqueue_svm_mem_fill(CommandQueue command_queue, void* svm_ptr, Bytes pattern, std::size_t size,
+                                 List<Event> wait_list = {}, Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_svm_mem_fill,
+                raw::enqueue_svm_mem_fill(command_queue, svm_ptr, pattern.data(), pattern.size_bytes(), size,
+                                          static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                                          event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueSVMMap, since 2.0.
-YOKE_API void enqueue_svm_map(CommandQueue command_queue, bool blocking_map, Flags<MapFlags> flags,
-                              void* svm_ptr, std::size_t size, List<Event> wait_list = {},
-                              Owned<Event>* event = nullptr);
+inline void enqueue_svm_map(CommandQueue command_queue, bool blocking_map, Flags<MapFlags> flags,
+                            void* svm_ptr, std::size_t size, List<Event> wait_list = {},
+                            Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_svm_map,
+                raw::enqueue_svm_map(command_queue, static_cast<std::uint32_t>(blocking_map), flags, svm_ptr,
+                                     size, static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                                     event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueSVMUnmap, since 2.0.
-YOKE_API void enqueue_svm_unmap(CommandQueue command_queue, void* svm_ptr, List<Event> wait_list = {},
-                                Owned<Event>* event = nullptr);
+inline void enqueue_svm_unmap(CommandQueue command_queue, void* svm_ptr, List<Event> wait_list = {},
+                              Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_svm_unmap,
+                raw::enqueue_svm_unmap(command_queue, svm_ptr, static_cast<std::uint32_t>(wait_list.size()),
+                                       wait_list.data(), event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueSVMMigrateMem, since 2.1.
-YOKE_API void enqueue_svm_migrate_mem(CommandQueue command_queue, List<const void*> svm_pointers,
-                                      List<std::size_t> sizes = {}, Flags<MemMigrationFlags> flags = {},
-                                      List<Event> wait_list = {}, Owned<Event>* event = nullptr);
+inline void enqueue_svm_migrate_mem(CommandQueue command_queue, List<const void*> svm_pointers,
+                                    List<std::size_t> sizes = {}, Flags<MemMigrationFlags> flags = {},
+                                    List<Event> wait_list = {}, Owned<Event>* event = nullptr) {
+  if (!sizes.empty())
+    yoke::detail::check_length("clEnqueueSVMMigrateMem", {"sizes", sizes.size()},
+                               {"svm_pointers", svm_pointers.size()});
+  Event raw_event{};
+  detail::check(Api::enqueue_svm_migrate_mem,
+                raw::enqueue_svm_migrate_mem(command_queue, static_cast<std::uint32_t>(svm_pointers.size()),
+                                             const_cast<const void**>(svm_pointers.data()), sizes.data(),
+                                             flags, static_cast<std::uint32_t>(wait_list.size()),
+                                             wait_list.data(), event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clCreateImage2D, since 1.0; deprecated. Its owner calls release_mem_object.
 YOKE_API Owned<Mem> create_image_2d(Context context, Flags<MemFlags> flags, const ImageFormat& image_format,

@@ -9,9 +9,12 @@
 #include <yoke/bytes.hpp>
 #include <yoke/c_string.hpp>
 #include <yoke/callback.hpp>
+#include <yoke/cl/detail/event.hpp>
 #include <yoke/cl/local_memory.hpp>
+#include <yoke/cl/raw/program.hpp>
 #include <yoke/cl/types.hpp>
 #include <yoke/cl/values.hpp>
+#include <yoke/detail/lengths.hpp>
 #include <yoke/export.hpp>
 #include <yoke/info_value.hpp>
 #include <yoke/list.hpp>
@@ -156,8 +159,13 @@ ValueOf<Key> get_kernel_work_group_info(Kernel kernel, Device device) {
 /// clGetKernelSubGroupInfo, since 2.1.
 YOKE_API InfoValue get_kernel_sub_group_info(Kernel kernel, Device device, KernelSubGroupInfo param_name,
                                              Bytes input_value = {});
-YOKE_API void get_kernel_sub_group_info(Kernel kernel, Device device, KernelSubGroupInfo param_name,
-                                        Bytes input_value, WritableBytes param_value);
+inline void get_kernel_sub_group_info(Kernel kernel, Device device, KernelSubGroupInfo param_name,
+                                      Bytes input_value, WritableBytes param_value) {
+  detail::check(
+      Api::get_kernel_sub_group_info,
+      raw::get_kernel_sub_group_info(kernel, device, param_name, input_value.size_bytes(), input_value.data(),
+                                     param_value.size_bytes(), param_value.data(), nullptr));
+}
 template <KernelSubGroupInfo Key>
 ValueOf<Key> get_kernel_sub_group_info(Kernel kernel, Device device, Bytes input_value = {}) {
   return yoke::detail::read_value<ValueOf<Key>>(
@@ -165,11 +173,25 @@ ValueOf<Key> get_kernel_sub_group_info(Kernel kernel, Device device, Bytes input
 }
 
 /// clEnqueueNDRangeKernel, since 1.0.
-YOKE_API void enqueue_nd_range_kernel(CommandQueue command_queue, Kernel kernel,
-                                      List<std::size_t> global_work_offset,
-                                      List<std::size_t> global_work_size,
-                                      List<std::size_t> local_work_size = {}, List<Event> wait_list = {},
-                                      Owned<Event>* event = nullptr);
+inline void enqueue_nd_range_kernel(CommandQueue command_queue, Kernel kernel,
+                                    List<std::size_t> global_work_offset, List<std::size_t> global_work_size,
+                                    List<std::size_t> local_work_size = {}, List<Event> wait_list = {},
+                                    Owned<Event>* event = nullptr) {
+  if (!global_work_offset.empty())
+    yoke::detail::check_length("clEnqueueNDRangeKernel", {"global_work_offset", global_work_offset.size()},
+                               {"global_work_size", global_work_size.size()});
+  if (!local_work_size.empty())
+    yoke::detail::check_length("clEnqueueNDRangeKernel", {"local_work_size", local_work_size.size()},
+                               {"global_work_size", global_work_size.size()});
+  Event raw_event{};
+  detail::check(
+      Api::enqueue_nd_range_kernel,
+      raw::enqueue_nd_range_kernel(command_queue, kernel, static_cast<std::uint32_t>(global_work_size.size()),
+                                   global_work_offset.data(), global_work_size.data(), local_work_size.data(),
+                                   static_cast<std::uint32_t>(wait_list.size()), wait_list.data(),
+                                   event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 /// clEnqueueNativeKernel, since 1.0. The callable gets the address of each of `buffers`.
 YOKE_API void enqueue_native_kernel(CommandQueue command_queue, Callback<void(List<void*>)> function,
@@ -180,7 +202,13 @@ YOKE_API void enqueue_native_kernel(CommandQueue command_queue, Callback<void(Li
 YOKE_API void unload_compiler();
 
 /// clEnqueueTask, since 1.0; deprecated.
-YOKE_API void enqueue_task(CommandQueue command_queue, Kernel kernel, List<Event> wait_list = {},
-                           Owned<Event>* event = nullptr);
+inline void enqueue_task(CommandQueue command_queue, Kernel kernel, List<Event> wait_list = {},
+                         Owned<Event>* event = nullptr) {
+  Event raw_event{};
+  detail::check(Api::enqueue_task,
+                raw::enqueue_task(command_queue, kernel, static_cast<std::uint32_t>(wait_list.size()),
+                                  wait_list.data(), event != nullptr ? &raw_event : nullptr));
+  if (event != nullptr) detail::hand_over(raw_event, *event);
+}
 
 }  // namespace yoke::cl

@@ -7,6 +7,7 @@
 #include <yoke/bytes.hpp>
 #include <yoke/callback.hpp>
 #include <yoke/cu/kernel_arguments.hpp>
+#include <yoke/cu/raw/launch.hpp>
 #include <yoke/cu/types.hpp>
 #include <yoke/cu/values.hpp>
 #include <yoke/export.hpp>
@@ -51,8 +52,11 @@ YOKE_API FunctionLoadingState func_is_loaded(Function function);
 YOKE_API void func_load(Function function);
 
 /// cuLaunchKernel, since 4.0.
-YOKE_API void launch_kernel(Function f, Dim3 grid, Dim3 block, unsigned int shared_mem_bytes, Stream stream,
-                            KernelArguments arguments = {});
+inline void launch_kernel(Function f, Dim3 grid, Dim3 block, unsigned int shared_mem_bytes, Stream stream,
+                          KernelArguments arguments = {}) {
+  detail::check(Api::launch_kernel, raw::launch_kernel(f, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                                       shared_mem_bytes, stream, arguments.data(), nullptr));
+}
 YOKE_API void launch_kernel(Function f, Dim3 grid, Dim3 block, unsigned int shared_mem_bytes, Stream stream,
                             ArgumentBuffer arguments);
 
@@ -61,8 +65,12 @@ YOKE_API void launch_kernel_ex(const LaunchConfig& config, Function f, KernelArg
 YOKE_API void launch_kernel_ex(const LaunchConfig& config, Function f, ArgumentBuffer arguments);
 
 /// cuLaunchCooperativeKernel, since 9.0.
-YOKE_API void launch_cooperative_kernel(Function f, Dim3 grid, Dim3 block, unsigned int shared_mem_bytes,
-                                        Stream stream, KernelArguments arguments = {});
+inline void launch_cooperative_kernel(Function f, Dim3 grid, Dim3 block, unsigned int shared_mem_bytes,
+                                      Stream stream, KernelArguments arguments = {}) {
+  detail::check(Api::launch_cooperative_kernel,
+                raw::launch_cooperative_kernel(f, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                               shared_mem_bytes, stream, arguments.data()));
+}
 
 /// cuLaunchCooperativeKernelMultiDevice, since 9.0; deprecated.
 YOKE_API void launch_cooperative_kernel_multi_device(List<LaunchParams> launch_params_list,
