@@ -22,3 +22,4 @@ set_target_properties(yoke PROPERTIES
 if(BUILD_SHARED_LIBS)
   target_compile_definitions(yoke PUBLIC YOKE_SHARED PRIVATE YOKE_BUILDING)
 endif()
+include(${CMAKE_CURRENT_LIST_DIR}/BuiltinHeaders.cmake)

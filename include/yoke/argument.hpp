@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <yoke/detail/integer_handle.hpp>
 #include <yoke/export.hpp>
 #include <yoke/host_view.hpp>
 #include <yoke/kernel_type.hpp>
@@ -31,10 +32,24 @@ constexpr Local<T> local(detail::Count count) noexcept {
 
 class Argument;
 
+namespace cu {
+struct TexObjectTag;
+struct SurfObjectTag;
+}  // namespace cu
+
 namespace detail {
 
 // A writable buffer differs from a read-only one in the lowest bit alone.
-enum class ArgumentKind : std::uint8_t { buffer, const_buffer, value, null, local, image, sampler };
+enum class ArgumentKind : std::uint8_t {
+  buffer,
+  const_buffer,
+  value,
+  null,
+  local,
+  image,
+  sampler,
+  cuda_object
+};
 
 // An argument's kind and type in one integer, which a launch compares with the parameter's.
 constexpr std::uint64_t argument_key(ArgumentKind kind, Type type = {}) noexcept {
@@ -79,6 +94,14 @@ ArgumentRef refer_local(const Local<T>& local) noexcept {
   return {argument_key(ArgumentKind::local, kernel_type_v<T>), &local.count};
 }
 
+template <class Tag>
+using CudaObject = IntegerHandle<Tag, unsigned long long>;
+
+template <class Tag>
+ArgumentRef refer_cuda_object(CudaObject<Tag> object) noexcept {
+  return {argument_key(ArgumentKind::cuda_object), reinterpret_cast<const void*>(object.value)};
+}
+
 YOKE_API ArgumentRef refer(const Argument& argument) noexcept;
 
 template <class T>
@@ -95,6 +118,10 @@ ArgumentRef refer(const T& argument) noexcept {
     return {argument_key(ArgumentKind::image), static_cast<_cl_mem*>(argument)};
   } else if constexpr (std::is_convertible_v<const T&, _cl_sampler*>) {
     return {argument_key(ArgumentKind::sampler), static_cast<_cl_sampler*>(argument)};
+  } else if constexpr (std::is_convertible_v<const T&, CudaObject<cu::TexObjectTag>>) {
+    return refer_cuda_object<cu::TexObjectTag>(argument);
+  } else if constexpr (std::is_convertible_v<const T&, CudaObject<cu::SurfObjectTag>>) {
+    return refer_cuda_object<cu::SurfObjectTag>(argument);
   } else {
     static_assert(!HostAddress<T>,
                   "a kernel cannot reach host memory: pass a Buffer or a View (see Queue::upload)");

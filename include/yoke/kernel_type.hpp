@@ -90,6 +90,8 @@ constexpr DType scalar_dtype() noexcept {
   using enum DType;
   if constexpr (std::is_same_v<T, bool>) {
     return bool_;
+  } else if constexpr (std::is_same_v<T, char>) {
+    return int8;  // As in OpenCL C, also on a host whose char is unsigned.
   } else if constexpr (std::is_enum_v<T>) {
     return scalar_dtype<std::underlying_type_t<T>>();
   } else if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {

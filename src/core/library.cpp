@@ -62,6 +62,12 @@ std::string Library::problem() {
 
 std::string Library::path() { return available() ? path_ : std::string(); }
 
+std::string Library::expected_path() {
+  if (used()) return path();
+  const std::lock_guard lock(mutex_);
+  return resolver_ == nullptr ? expect_library(description_) : std::string();
+}
+
 LibraryInfo Library::info() {
   return {.name = description_.name, .loaded = available(), .path = path(), .problem = problem()};
 }

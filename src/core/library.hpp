@@ -45,6 +45,10 @@ class Library {
   /// The loaded file; empty if there is none or a resolver stands in for it.
   std::string path();
 
+  /// The same, but if loading has not been tried, the likeliest file. Loading NVRTC takes longer than a cache
+  /// hit.
+  std::string expected_path();
+
   /// Everything but the version, which only the bindings can ask for.
   LibraryInfo info();
 

@@ -18,7 +18,9 @@ std::string library_stem(const std::string& path) {
 
 class LibrarySearch {
  public:
-  explicit LibrarySearch(const LibraryDescription& description) : description_(description) {
+  enum class Mode { load, look };
+
+  LibrarySearch(const LibraryDescription& description, Mode mode) : description_(description), mode_(mode) {
     const auto files = os::is_windows ? description.windows_files : description.unix_files;
     files_.assign(files.begin(), files.end());
   }
@@ -27,7 +29,7 @@ class LibrarySearch {
     const std::string title = description_.title;
     if (const std::string file = os::environment(description_.variable); !file.empty()) {
       if (try_file(file)) return found_;
-      return failure("cannot load " + title + " from " + description_.variable + "=" + refusals_.front() +
+      return failure("cannot load " + title + " from " + description_.variable + "=" + join(refusals_, "") +
                      ". Correct the variable, or unset it to let yoke search.");
     }
     const bool in_toolkit = !description_.pip_packages.empty();
@@ -102,6 +104,10 @@ class LibrarySearch {
   }
 
   bool try_file(const std::string& file) {
+    if (mode_ == Mode::look) {
+      if (to_path(file).has_parent_path()) found_.path = file;
+      return !found_.path.empty();
+    }
     std::string problem;
     void* handle = os::open_library(file, problem);
     if (handle == nullptr) {
@@ -156,6 +162,7 @@ class LibrarySearch {
   }
 
   const LibraryDescription& description_;
+  Mode mode_;
   std::vector<std::string> files_;
   std::vector<std::string> folders_;
   std::vector<std::string> refusals_;
@@ -164,6 +171,12 @@ class LibrarySearch {
 
 }  // namespace
 
-FoundLibrary find_library(const LibraryDescription& description) { return LibrarySearch(description).run(); }
+FoundLibrary find_library(const LibraryDescription& description) {
+  return LibrarySearch(description, LibrarySearch::Mode::load).run();
+}
+
+std::string expect_library(const LibraryDescription& description) {
+  return LibrarySearch(description, LibrarySearch::Mode::look).run().path;
+}
 
 }  // namespace yoke::detail

@@ -17,4 +17,8 @@ struct FoundLibrary {
 /// that the process has already; else one from the places that docs/installing.md lists.
 FoundLibrary find_library(const LibraryDescription& description);
 
+/// The first file that `find_library` would try, without loading any. It passes over the folders that only
+/// the system's own search knows.
+std::string expect_library(const LibraryDescription& description);
+
 }  // namespace yoke::detail

@@ -125,6 +125,7 @@ class Device {
   /// Both throw `out_of_memory`. The memory is aligned for any kernel type.
   [[nodiscard]] virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
   [[nodiscard]] virtual std::unique_ptr<Memory> allocate_pinned(std::size_t bytes) = 0;
+  [[nodiscard]] virtual std::unique_ptr<Compiler> make_compiler() = 0;
   /// Calls `block` with the context bound.
   virtual void run_bound(FunctionRef<void()> block) = 0;
 

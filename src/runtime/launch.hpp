@@ -76,6 +76,8 @@ class CheckedLaunch {
     std::vector<void*> values;
   };
 
+  bool check(const DeviceState& device, const Shape& shape, std::span<const ArgumentRef> arguments);
+
   const Kernel& kernel_;
   Launch launch_;
   bool empty_;
@@ -98,8 +100,9 @@ class RecordedLaunch {
   Kernel kernel_;
   std::vector<PackedArgument> arguments_;
   std::vector<void*> values_;
-  std::vector<std::byte> large_values_;
-  std::vector<std::shared_ptr<void>> kept_;
+  std::vector<std::vector<std::byte>> large_values_;
+  std::vector<SharedRegion> memory_;
+  std::vector<std::shared_ptr<void>> natives_;
   Launch launch_;
 };
 

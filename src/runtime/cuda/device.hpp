@@ -39,6 +39,7 @@ class Device final : public backend::Device {
   [[nodiscard]] std::unique_ptr<backend::Stream> make_stream(Priority priority) override;
   [[nodiscard]] std::unique_ptr<backend::Memory> allocate(std::size_t bytes) override;
   [[nodiscard]] std::unique_ptr<backend::Memory> allocate_pinned(std::size_t bytes) override;
+  [[nodiscard]] std::unique_ptr<backend::Compiler> make_compiler() override;
   void run_bound(FunctionRef<void()> block) override;
 
  private:

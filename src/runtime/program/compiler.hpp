@@ -91,9 +91,11 @@ class Compiler {
   [[nodiscard]] virtual const Language& language() const = 0;
   /// For `CacheEntry::target`.
   [[nodiscard]] virtual std::string target() const = 0;
-  /// Changes with the compiler, the driver and the device. Finding it loads no compiler. Empty if they cannot
+  /// Changes with the compiler, the driver and the device. Empty if they cannot
   /// be told apart from others.
   [[nodiscard]] virtual std::string identity() const = 0;
+  /// The same, as far as it can be told without loading the compiler.
+  [[nodiscard]] virtual std::string expected_identity() const { return identity(); }
 
   /// The image's binary stays empty if taking it out is costly.
   [[nodiscard]] virtual Built build(const Source& source,
@@ -104,3 +106,9 @@ class Compiler {
 };
 
 }  // namespace yoke::detail::backend
+
+namespace yoke::detail {
+
+const backend::Compiler& compiler_of(DeviceState& device);
+
+}  // namespace yoke::detail

@@ -31,10 +31,11 @@ struct KernelState {
   backend::Kernel& backend;
   std::vector<ParameterRule> rules;
   /// The threads of a block that the user leaves to yoke: a power of two.
-  std::size_t default_block_threads;
-  /// Whether a plain launch of one dimension needs more than the default block.
-  bool has_required_shape;
-  bool has_local_or_native_parameters = false;
+  std::size_t default_block_threads = 1;
+  /// Up to this many threads, a `cover` of one dimension needs no further check.
+  std::size_t max_plain_cover = 0;
+  /// Whether it takes local arrays, images or samplers.
+  bool has_special_parameters = false;
 };
 
 struct KernelAccess {

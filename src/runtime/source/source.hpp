@@ -24,6 +24,7 @@ class Language {
  public:
   virtual ~Language() = default;
 
+  [[nodiscard]] virtual bool has_templates() const { return false; }
   /// Whether an include folder is one of the compiler's own, which it reads by itself.
   [[nodiscard]] virtual bool is_system_folder(const std::string& /*folder*/) const { return false; }
   /// The folders of its own headers, best first. Asked only for an include that is not the user's.

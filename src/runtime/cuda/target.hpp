@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace yoke::detail::cuda {
+
+/// What decides which code NVRTC should make. Versions are as 12040 for 12.4, architectures as 90 for sm_90.
+struct Versions {
+  int nvrtc = 0;
+  std::vector<int> nvrtc_architectures;
+  int driver = 0;
+  int gpu = 0;
+};
+
+/// "sm_90" for a cubin, or "compute_89" for PTX. Throws `unavailable`, with the three versions and the
+/// remedy, if nothing can work.
+std::string choose_architecture(const Versions& versions);
+
+/// "12.4"
+std::string version_text(int version);
+
+}  // namespace yoke::detail::cuda

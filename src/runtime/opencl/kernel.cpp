@@ -1,0 +1,110 @@
+#include "runtime/opencl/kernel.hpp"
+
+#include <bit>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <yoke/cl.hpp>
+
+#include "runtime/allocation.hpp"
+#include "runtime/device_state.hpp"
+#include "runtime/opencl/memory.hpp"
+#include "runtime/opencl/stream.hpp"
+#include "runtime/program/kernel_state.hpp"
+
+namespace yoke::detail::opencl {
+namespace {
+
+KernelProperties read_kernel_properties(cl::Kernel kernel, cl::Device device) {
+  using enum cl::KernelWorkGroupInfo;
+  return {.shared_bytes = cl::get_kernel_work_group_info<local_mem_size>(kernel, device),
+          .private_bytes = cl::get_kernel_work_group_info<private_mem_size>(kernel, device),
+          .max_block_threads = cl::get_kernel_work_group_info<work_group_size>(kernel, device),
+          .required_block = cl::get_kernel_work_group_info<compile_work_group_size>(kernel, device)};
+}
+
+Owned<cl::Mem> make_slice(const PackedArgument& argument) {
+  cl::Mem parent = buffer_of(*argument.allocation->memory);
+  std::size_t offset_bytes = argument.offset_bytes;
+  // A borrowed buffer may be a sub-buffer, and those do not nest.
+  if (argument.allocation->pool == nullptr) {
+    if (const cl::Mem root = cl::get_mem_object_info<cl::MemInfo::associated_memobject>(parent)) {
+      offset_bytes += cl::get_mem_object_info<cl::MemInfo::offset>(parent);
+      parent = root;
+    }
+  }
+  return cl::create_sub_buffer(parent, {}, {.origin = offset_bytes, .size = argument.size_bytes});
+}
+
+void enqueue_kernel(cl::CommandQueue queue, cl::Kernel kernel, const Launch& launch) {
+  // The driver keeps them from the enqueue on.
+  std::vector<Owned<cl::Mem>> slices;
+  for (unsigned i = 0; i < launch.arguments.size(); ++i) {
+    const PackedArgument& argument = launch.arguments[i];
+    if (argument.allocation != nullptr && argument.offset_bytes != 0) [[unlikely]] {
+      cl::set_kernel_arg(kernel, i, slices.emplace_back(make_slice(argument)).get());
+    } else if (launch.values[i] == nullptr) [[unlikely]] {
+      cl::set_kernel_arg(kernel, i, cl::LocalMemory{argument.size_bytes});
+    } else {
+      cl::set_kernel_arg(kernel, i, Bytes(launch.values[i], argument.size_bytes));
+    }
+  }
+  const Geometry& geometry = launch.geometry;
+  const std::size_t rank = geometry.threads[2] > 1 ? 3 : geometry.threads[1] > 1 ? 2 : 1;
+  cl::enqueue_nd_range_kernel(queue, kernel, {}, std::span(geometry.threads.data(), rank),
+                              std::span(geometry.block.data(), geometry.free_block ? 0 : rank));
+}
+
+}  // namespace
+
+Kernel::Kernel(Device& device, cl::Program program, std::string symbol, Owned<cl::Kernel> kernel)
+    : backend::Kernel(read_kernel_properties(kernel, device.handle()), {.driver_chooses_block = true}),
+      device_(device),
+      program_(program),
+      symbol_(std::move(symbol)),
+      first_(std::move(kernel)) {}
+
+void Kernel::prepare(const Launch& launch) {
+  const std::vector<Parameter>& parameters = launch.kernel->signature.parameters;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const auto refuse = [&](const std::string& problem) {
+      refuse_launch(*launch.kernel, "argument " + std::to_string(i + 1) + " " + problem);
+    };
+    cl::Context context = nullptr;
+    if (parameters[i].kind == ParameterKind::sampler) {
+      context = cl::get_sampler_info<cl::SamplerInfo::context>(
+          std::bit_cast<cl::Sampler>(launch.arguments[i].words[0]));
+    } else if (parameters[i].kind == ParameterKind::image) {
+      const auto image = std::bit_cast<cl::Mem>(launch.arguments[i].words[0]);
+      if (cl::get_mem_object_info<cl::MemInfo::type>(image) == cl::MemObjectType::buffer) {
+        refuse("is a buffer's cl_mem, but the kernel takes " + parameters[i].type_name);
+      }
+      context = cl::get_mem_object_info<cl::MemInfo::context>(image);
+    }
+    if (context != nullptr && context != device_.context()) {
+      refuse("belongs to another context than that of " + launch.kernel->device->label());
+    }
+  }
+}
+
+std::shared_ptr<void> Kernel::retain(ParameterKind kind, const void* handle) {
+  if (kind == ParameterKind::sampler) {
+    return std::make_shared<Owned<cl::Sampler>>(cl::retain_sampler(std::bit_cast<cl::Sampler>(handle)));
+  }
+  return std::make_shared<Owned<cl::Mem>>(cl::retain_mem_object(std::bit_cast<cl::Mem>(handle)));
+}
+
+void Kernel::launch(backend::Stream& stream, const Launch& launch) {
+  const cl::CommandQueue queue = static_cast<Stream&>(stream).handle();
+  if (!first_in_use_.exchange(true, std::memory_order_acquire)) [[likely]] {
+    const auto release = [](std::atomic<bool>* flag) { flag->store(false, std::memory_order_release); };
+    const std::unique_ptr<std::atomic<bool>, decltype(release)> in_use(&first_in_use_, release);
+    return enqueue_kernel(queue, first_, launch);
+  }
+  const std::lock_guard lock(second_mutex_);
+  if (second_.get() == nullptr) second_ = cl::create_kernel(program_, symbol_);
+  enqueue_kernel(queue, second_, launch);
+}
+
+}  // namespace yoke::detail::opencl

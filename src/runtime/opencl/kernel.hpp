@@ -1,0 +1,37 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <string>
+
+#include <yoke/cl/types.hpp>
+#include <yoke/owned.hpp>
+
+#include "runtime/opencl/device.hpp"
+#include "runtime/program/compiler.hpp"
+
+namespace yoke::detail::opencl {
+
+/// A cl_kernel holds its arguments, so only one thread at a time may launch it. A thread that finds the first
+/// in use takes its turn with a second.
+class Kernel final : public backend::Kernel {
+ public:
+  Kernel(Device& device, cl::Program program, std::string symbol, Owned<cl::Kernel> kernel);
+
+  [[nodiscard]] cl::Kernel handle() const noexcept { return first_.get(); }
+
+  void prepare(const Launch& launch) override;
+  [[nodiscard]] std::shared_ptr<void> retain(ParameterKind kind, const void* handle) override;
+  void launch(backend::Stream& stream, const Launch& launch) override;
+
+ private:
+  Device& device_;
+  cl::Program program_;
+  std::string symbol_;
+  std::atomic<bool> first_in_use_{false};
+  Owned<cl::Kernel> first_;
+  std::mutex second_mutex_;
+  Owned<cl::Kernel> second_;
+};
+
+}  // namespace yoke::detail::opencl

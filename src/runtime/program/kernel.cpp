@@ -1,0 +1,56 @@
+#include <yoke/kernel.hpp>
+
+#include <algorithm>
+#include <bit>
+
+#include <yoke/error.hpp>
+
+#include "runtime/access.hpp"
+#include "runtime/device_state.hpp"
+#include "runtime/program/kernel_state.hpp"
+#include "runtime/program/packing.hpp"
+
+namespace yoke {
+namespace detail {
+
+KernelState::KernelState(std::shared_ptr<DeviceState> owner, Signature kernel_signature,
+                         backend::Kernel& loaded)
+    : device(std::move(owner)), signature(std::move(kernel_signature)), backend(loaded) {
+  const DeviceProperties& limits = device->properties();
+  const KernelProperties& own = backend.properties();
+  for (const Parameter& parameter : signature.parameters) {
+    rules.push_back(rule_for(parameter, backend.rules(), limits));
+    has_special_parameters |= parameter.kind > ParameterKind::pointer;
+  }
+
+  // Enough to hide latency on every GPU, and few enough to fit any kernel's registers several times.
+  constexpr std::size_t good_block_threads = 256;
+  const std::size_t allowed = std::min(own.max_block_threads, limits.max_block[0]);
+  default_block_threads = std::bit_floor(std::clamp<std::size_t>(allowed, 1, good_block_threads));
+  if (own.required_block[0] == 0 && own.required_cluster[0] == 0) {
+    max_plain_cover = std::min<std::size_t>(limits.max_grid[0], UINT32_MAX) * default_block_threads;
+  }
+}
+
+void KernelAccess::throw_empty(const char* type) {
+  throw Error(ErrorKind::invalid_argument,
+              std::string("this ") + type + " is empty: it was moved from, or never set");
+}
+
+void refuse_launch(const KernelState& kernel, const std::string& problem) {
+  throw Error(ErrorKind::invalid_argument, to_string(kernel.signature) + ": " + problem);
+}
+
+}  // namespace detail
+
+const std::string& Kernel::name() const { return signature().name; }
+
+const Signature& Kernel::signature() const { return detail::KernelAccess::state(*this).signature; }
+
+const KernelProperties& Kernel::properties() const {
+  return detail::KernelAccess::state(*this).backend.properties();
+}
+
+Device Kernel::device() const { return detail::Access::handle(detail::KernelAccess::state(*this).device); }
+
+}  // namespace yoke

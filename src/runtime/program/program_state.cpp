@@ -1,0 +1,209 @@
+#include "runtime/program/program_state.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <tuple>
+
+#include <yoke/error.hpp>
+
+#include "runtime/allocation.hpp"
+#include "runtime/cache/kernel_cache.hpp"
+#include "runtime/device_state.hpp"
+#include "runtime/source/declarations.hpp"
+#include "runtime/source/text.hpp"
+
+namespace yoke::detail {
+namespace {
+
+// A binary that the driver no longer takes is a miss.
+std::optional<backend::Built> load_cached(const backend::Compiler& compiler, const std::string& key) {
+  const std::shared_ptr<const ProgramImage> image = key.empty() ? nullptr : find_in_cache(key);
+  if (!image) return std::nullopt;
+  try {
+    std::shared_ptr<backend::Module> module = compiler.load(*image);
+    return backend::Built{*image, std::move(module)};
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::compile) throw;
+    return std::nullopt;
+  }
+}
+
+std::string list_of_names(const char* what, std::vector<std::string> names) {
+  if (names.empty()) return std::string("It has no ") + what;
+  return std::string("Its ") + what + " are: " + join(names, ", ");
+}
+
+}  // namespace
+
+const backend::Compiler& compiler_of(DeviceState& device) {
+  struct DeviceCompiler {
+    explicit DeviceCompiler(DeviceState& state) : compiler(state.backend().make_compiler()) {}
+    std::unique_ptr<backend::Compiler> compiler;
+  };
+  return *device.attached<DeviceCompiler>().compiler;
+}
+
+void sort_kernels(std::vector<KernelEntry>& kernels) {
+  std::sort(kernels.begin(), kernels.end(), [](const KernelEntry& a, const KernelEntry& b) {
+    return std::tie(a.signature.name, a.symbol) < std::tie(b.signature.name, b.symbol);
+  });
+}
+
+std::vector<Signature> signatures_of(const std::vector<KernelEntry>& kernels) {
+  std::vector<Signature> signatures;
+  for (const KernelEntry& kernel : kernels) signatures.push_back(kernel.signature);
+  return signatures;
+}
+
+std::shared_ptr<ProgramState> ProgramState::compile(const std::shared_ptr<DeviceState>& device,
+                                                    std::shared_ptr<const Source> source,
+                                                    const std::vector<std::string>& instances) {
+  const backend::Compiler& compiler = compiler_of(*device);
+  const std::string expected = compiler.expected_identity();
+  std::string key = cache_key(*source, instances, expected);
+  std::optional<backend::Built> cached = load_cached(compiler, key);
+  if (const std::string identity = cached ? expected : compiler.identity(); identity != expected) {
+    key = cache_key(*source, instances, identity);
+    cached = load_cached(compiler, key);
+  }
+  if (cached) {
+    auto program = std::make_shared<ProgramState>(device, std::move(source), std::move(*cached));
+    program->from_cache_ = true;
+    return program;
+  }
+
+  auto program = std::make_shared<ProgramState>(device, source, compiler.build(*source, instances));
+  if (!key.empty()) {
+    program->image_.binary = program->binary();
+    if (!program->image_.binary.empty())
+      store_in_cache({key, source->name(), compiler.target(), program->image_});
+  }
+  return program;
+}
+
+ProgramState::ProgramState(std::shared_ptr<DeviceState> device, std::shared_ptr<const Source> source,
+                           backend::Built built)
+    : device_(std::move(device)),
+      source_(std::move(source)),
+      image_(std::move(built.image)),
+      lists_all_kernels_(built.lists_all_kernels),
+      module_(std::move(built.module)) {
+  sort_kernels(image_.kernels);
+  for (const KernelEntry& kernel : image_.kernels) {
+    std::set<std::string> spellings{without_spaces(kernel.signature.name),
+                                    without_spaces(to_string(kernel.signature)), kernel.symbol};
+    for (const std::string& alias : kernel.aliases) spellings.insert(without_spaces(alias));
+    for (const std::string& spelling : spellings) spellings_.emplace(spelling, &kernel);
+  }
+}
+
+ProgramState::~ProgramState() { device_->dispose(std::move(module_)); }
+
+std::string ProgramState::label() const { return source_ ? source_->name() : "the binary"; }
+
+std::vector<std::string> ProgramState::kernel_names() const {
+  std::vector<std::string> names;
+  for (const KernelEntry& kernel : image_.kernels) {
+    const bool overloaded = spellings_.count(without_spaces(kernel.signature.name)) > 1;
+    names.push_back(overloaded ? to_string(kernel.signature) : kernel.signature.name);
+  }
+  return names;
+}
+
+Kernel ProgramState::kernel(std::string_view name) {
+  const auto [first, last] = spellings_.equal_range(without_spaces(name));
+  if (first == last) {
+    if (may_instantiate(name)) return compile_instance(name);
+    if (lists_all_kernels_) refuse_kernel_name(name);
+    return load_kernel({Signature{std::string(name), {}, false}, std::string(name)});
+  }
+  if (std::next(first) == last) return load_kernel(*first->second);
+
+  std::vector<std::string> overloads;
+  for (auto spelling = first; spelling != last; ++spelling)
+    overloads.push_back(to_string(spelling->second->signature));
+  throw Error(ErrorKind::invalid_argument, "the kernel '" + std::string(name) + "' of " + label() +
+                                               " is overloaded. Ask for one of: " + join(overloads, "; "));
+}
+
+Kernel ProgramState::load_kernel(const KernelEntry& entry) {
+  const std::lock_guard lock(mutex_);
+  auto found = loaded_.find(entry.symbol);
+  if (found == loaded_.end()) {
+    backend::Kernel* kernel = module_->load_kernel(entry);
+    if (kernel == nullptr) refuse_kernel_name(entry.signature.name);
+    found = loaded_.try_emplace(entry.symbol, device_, entry.signature, *kernel).first;
+  }
+  return KernelAccess::handle({shared_from_this(), &found->second});
+}
+
+bool ProgramState::may_instantiate(std::string_view name) const {
+  const std::size_t open = name.find('<');
+  if (!source_ || open == std::string_view::npos || !compiler_of(*device_).language().has_templates())
+    return false;
+  // A misspelt template should list the names, and not run the compiler.
+  std::string_view base = trim(name.substr(0, open));
+  base.remove_prefix(base.rfind(':') + 1);
+  return !source_->system_stamps.empty() || !source_->complete ||
+         std::any_of(source_->files.begin(), source_->files.end(),
+                     [&](const SourceFile& file) { return has_word(file.text, base); });
+}
+
+Kernel ProgramState::compile_instance(std::string_view name) {
+  const std::lock_guard lock(instances_mutex_);
+  const std::string spelling = without_spaces(name);
+  if (const auto found = instances_.find(spelling); found != instances_.end()) return found->second;
+
+  const std::shared_ptr<ProgramState> program = compile(device_, source_, {std::string(name)});
+  const auto found = program->spellings_.find(spelling);
+  if (found == program->spellings_.end()) refuse_kernel_name(name);
+  // Another spelling of an instance that this program has must share its globals.
+  const auto own = spellings_.find(found->second->symbol);
+  if (own != spellings_.end()) return load_kernel(*own->second);
+  return instances_[spelling] = program->load_kernel(*found->second);
+}
+
+void ProgramState::refuse_kernel_name(std::string_view name) const {
+  std::vector<std::string> names = kernel_names();
+  for (std::size_t i = 0; source_ && i < source_->files.size(); ++i) {
+    for (const KernelDeclaration& kernel : scan_declarations(source_->files[i].text).kernels) {
+      if (kernel.is_template && !kernel.in_macro) names.push_back(kernel.qualified_name() + "<...>");
+    }
+  }
+  const bool can_list = lists_all_kernels_ || !names.empty();
+  throw Error(ErrorKind::invalid_argument,
+              label() + " has no kernel '" + std::string(name) + "'" +
+                  (can_list ? ". " + list_of_names("kernels", std::move(names)) : ""));
+}
+
+SharedRegion ProgramState::global(std::string_view name, std::size_t element_bytes) {
+  std::string symbol(name);
+  std::vector<std::string> names;
+  for (const GlobalEntry& entry : image_.globals) {
+    if (without_spaces(entry.name) == without_spaces(name)) symbol = entry.symbol;
+    names.push_back(entry.name);
+  }
+
+  const std::lock_guard lock(mutex_);
+  backend::Global found = module_->global(symbol);
+  if (!found.memory) {
+    throw Error(ErrorKind::invalid_argument, label() + " has no global '" + std::string(name) + "'. " +
+                                                 list_of_names("globals", std::move(names)));
+  }
+  if (found.size_bytes % element_bytes != 0) {
+    throw Error(ErrorKind::invalid_argument,
+                "the global '" + std::string(name) + "' has " + std::to_string(found.size_bytes) +
+                    " bytes, which is not a whole number of elements of " + std::to_string(element_bytes));
+  }
+  return adopt_memory(device_, std::move(found.memory), found.size_bytes / element_bytes, element_bytes,
+                      module_);
+}
+
+std::string ProgramState::binary() {
+  if (!image_.binary.empty()) return image_.binary;
+  const std::lock_guard lock(mutex_);
+  return module_->binary();
+}
+
+}  // namespace yoke::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/program/compiler.hpp"
+#include "runtime/program/kernel_state.hpp"
+
+namespace yoke::detail {
+
+/// What a `Program` points to. Its kernels are loaded on first use, and are part of it. Any thread may use
+/// it.
+class ProgramState : public std::enable_shared_from_this<ProgramState> {
+ public:
+  /// Takes it from the cache, or compiles it and puts it there.
+  static std::shared_ptr<ProgramState> compile(const std::shared_ptr<DeviceState>& device,
+                                               std::shared_ptr<const Source> source,
+                                               const std::vector<std::string>& instances);
+
+  /// A binary has no source.
+  ProgramState(std::shared_ptr<DeviceState> device, std::shared_ptr<const Source> source,
+               backend::Built built);
+  ProgramState(const ProgramState&) = delete;
+  ProgramState& operator=(const ProgramState&) = delete;
+  ~ProgramState();
+
+  [[nodiscard]] const std::shared_ptr<DeviceState>& device() const noexcept { return device_; }
+  [[nodiscard]] const ProgramImage& image() const noexcept { return image_; }
+  [[nodiscard]] bool from_cache() const noexcept { return from_cache_; }
+  [[nodiscard]] std::vector<std::string> kernel_names() const;
+
+  [[nodiscard]] Kernel kernel(std::string_view name);
+  [[nodiscard]] SharedRegion global(std::string_view name, std::size_t element_bytes);
+  [[nodiscard]] std::string binary();
+
+ private:
+  [[nodiscard]] Kernel load_kernel(const KernelEntry& entry);
+  [[nodiscard]] Kernel compile_instance(std::string_view name);
+  [[nodiscard]] bool may_instantiate(std::string_view name) const;
+  [[noreturn]] void refuse_kernel_name(std::string_view name) const;
+  [[nodiscard]] std::string label() const;
+
+  std::shared_ptr<DeviceState> device_;
+  std::shared_ptr<const Source> source_;
+  ProgramImage image_;
+  bool lists_all_kernels_;
+  bool from_cache_ = false;
+  /// Each spelling of a kernel, without its spaces.
+  std::multimap<std::string, const KernelEntry*> spellings_;
+
+  std::mutex mutex_;
+  std::shared_ptr<backend::Module> module_;
+  std::map<std::string, KernelState> loaded_;
+
+  /// A lock of its own, so that a compile does not hold up the kernels that exist.
+  std::mutex instances_mutex_;
+  std::map<std::string, Kernel> instances_;
+};
+
+/// Into the order in which they are listed.
+void sort_kernels(std::vector<KernelEntry>& kernels);
+
+std::vector<Signature> signatures_of(const std::vector<KernelEntry>& kernels);
+
+}  // namespace yoke::detail
