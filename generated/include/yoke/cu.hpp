@@ -2,9 +2,11 @@
 #pragma once
 
 // All of the CUDA driver, from the headers of version 13.0.
+#include <yoke/cu/bound_context.hpp>
 #include <yoke/cu/context.hpp>
 #include <yoke/cu/copy.hpp>
 #include <yoke/cu/device.hpp>
+#include <yoke/cu/executor.hpp>
 #include <yoke/cu/graph.hpp>
 #include <yoke/cu/interop.hpp>
 #include <yoke/cu/launch.hpp>
