@@ -72,7 +72,7 @@ struct DeviceProperties {
 struct PoolStatistics {
   /// Held by live buffers and views.
   std::size_t used_bytes = 0;
-  /// Released by the program and not yet given back to the driver.
+  /// Released by the program and kept for reuse.
   std::size_t cached_bytes = 0;
   std::size_t peak_used_bytes = 0;
   /// Allocations served from cached memory.

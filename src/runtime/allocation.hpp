@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -29,6 +30,10 @@ struct Allocation {
   /// Null for foreign memory.
   BlockPool* pool = nullptr;
   bool reusable = false;
+  /// While it lies in a pool: its neighbours among the blocks of its size, and when it came.
+  Allocation* older = nullptr;
+  Allocation* newer = nullptr;
+  std::uint64_t released_at = 0;
 
   /// The queue that allocated the block, whose uses are noted without a lock. Null for foreign memory.
   std::shared_ptr<Timeline> home;
@@ -38,7 +43,13 @@ struct Allocation {
 
   std::mutex mutex;
   std::vector<Use> other_uses;
+
+  /// The last use on each queue. Only for a block that nobody refers to.
+  [[nodiscard]] std::vector<Use> uses() const;
 };
+
+/// Hands a block that nobody refers to to the device's reaper.
+void free_after_use(DeviceState& device, Allocation* block) noexcept;
 
 /// All of `memory`, which is `device`'s and came from outside the pools, as a region of one dimension.
 /// `owner` is dropped once the last view is gone and the work that used it has finished.

@@ -139,7 +139,8 @@ class Device {
   [[nodiscard]] virtual Graphs* graphs() const noexcept { return nullptr; }
 };
 
-/// The devices that one backend found, and a message for each thing that it had to pass over.
+/// The devices that one backend found, and a message for each thing that it had to pass over. A device
+/// that cannot be used is null, so that the others keep their numbers.
 struct Survey {
   std::vector<std::unique_ptr<Device>> devices;
   std::vector<std::string> problems;

@@ -22,6 +22,14 @@ struct Box {
   [[nodiscard]] bool flat() const noexcept { return rows == 1 && slices == 1; }
 };
 
+/// Calls `visit(slice, row)` for each row of a box, in order.
+template <class Visit>
+void for_each_row(const Box& box, const Visit& visit) {
+  for (std::size_t slice = 0; slice < box.slices; ++slice) {
+    for (std::size_t row = 0; row < box.rows; ++row) visit(slice, row);
+  }
+}
+
 /// One end of a copy, or the target of a fill. It owns nothing. Where a box has slices, the slice pitch is a
 /// multiple of the row pitch.
 struct Side {
@@ -78,8 +86,8 @@ struct Copy {
   Box box;
 };
 
-/// A checked fill. The pattern is the shortest that repeats to the element; its size divides the width, the
-/// pitches and the offset.
+/// A checked fill. The pattern is the shortest that repeats to the element; its size divides the width and
+/// the pitches, but not always the offset.
 struct Fill {
   Side to;
   Box box;

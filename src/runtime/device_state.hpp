@@ -5,6 +5,7 @@
 
 #include <yoke/device.hpp>
 
+#include "core/os.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/slots.hpp"
 
@@ -17,7 +18,7 @@ class Reaper;
 /// borrowed from a foreign context goes with its last handle. Any thread may use it.
 class DeviceState {
  public:
-  DeviceState(std::unique_ptr<backend::Device> backend, std::string id);
+  DeviceState(std::unique_ptr<backend::Device> backend, std::string id, bool borrowed = false);
   DeviceState(const DeviceState&) = delete;
   DeviceState& operator=(const DeviceState&) = delete;
   ~DeviceState();
@@ -31,10 +32,20 @@ class DeviceState {
   /// For messages: "cuda:0 (NVIDIA H100)".
   [[nodiscard]] std::string label() const;
 
+  /// Whether this process is a child, forked after the device was found. Nothing of it may be touched then.
+  [[nodiscard]] bool inherited() const noexcept { return generation_ != os::fork_generation(); }
+  /// Throws `unavailable` if it is inherited.
+  void require_usable() const {
+    if (inherited()) throw_inherited();
+  }
+
   [[nodiscard]] BlockPool& pool(Place place) const noexcept {
     return place == Place::pinned ? *pinned_pool_ : *device_pool_;
   }
   [[nodiscard]] Reaper& reaper() const noexcept { return *reaper_; }
+
+  /// Gives the cached blocks of both pools, and all that the reaper holds, back to the driver. It may wait.
+  void release_cached_memory();
 
   /// Drops `object` once all the work submitted to this device so far has finished, without waiting for it.
   /// This is how a module or a graph outlives its launches at no cost to each. The object must not own the
@@ -48,9 +59,13 @@ class DeviceState {
   }
 
  private:
+  [[noreturn]] void throw_inherited() const;
+
   std::unique_ptr<backend::Device> backend_;
   const backend::Description& description_;
   std::string id_;
+  bool borrowed_;
+  unsigned generation_;
   std::unique_ptr<Reaper> reaper_;
   std::unique_ptr<BlockPool> device_pool_;
   std::unique_ptr<BlockPool> pinned_pool_;

@@ -49,6 +49,8 @@ class QueueState {
   /// Makes later work wait for an event of any device.
   void wait(const std::shared_ptr<backend::Event>& event);
   void call(UniqueFunction<void()> callback);
+  /// Blocks until the work so far has finished. `sync` also throws what a callback threw.
+  void finish();
   void sync();
 
   /// This queue's one `T`, made as `T(QueueState&)` on first use and destroyed before the stream.
@@ -63,6 +65,7 @@ class QueueState {
   void checkpoint();
   void use_from_elsewhere(Allocation& allocation);
   void open_work(std::string_view name);
+  void run_without_device(const Copy& copy);
   void close_traced_work() noexcept;
 
   std::shared_ptr<DeviceState> device_;
@@ -78,6 +81,10 @@ class QueueState {
   std::unique_ptr<Relay> relay_;
   Slots slots_;
 };
+
+/// A queue on `stream`. A forked child never destroys one that it inherited.
+std::shared_ptr<QueueState> make_queue(std::shared_ptr<DeviceState> device,
+                                       std::unique_ptr<backend::Stream> stream);
 
 /// One numbered piece of work: make it, name the memory with `use`, enqueue on the stream, and let it go.
 /// It applies back-pressure and feeds the trace. Work opened inside other work is part of that.
@@ -114,5 +121,8 @@ struct EventState {
   /// The work that it follows; no timeline for a foreign event.
   Use position;
 };
+
+/// A forked child never destroys an event that it inherited.
+std::shared_ptr<EventState> make_event(EventState state);
 
 }  // namespace yoke::detail

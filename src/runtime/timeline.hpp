@@ -45,6 +45,9 @@ class Timeline {
   /// Marks the end of the work. The stream is not touched afterwards.
   void close() noexcept;
 
+  /// Whether it is closed, and all its work has finished.
+  [[nodiscard]] bool ended() noexcept;
+
  private:
   struct Fence {
     WorkNumber number;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include <yoke/cu/bound_context.hpp>
 #include <yoke/cu/types.hpp>
@@ -33,6 +34,9 @@ class Device final : public backend::Device {
     if (!open_.load(std::memory_order_acquire)) open();
     return *context_;
   }
+  /// Opens the direct path to another GPU's memory, once and if there is one. Without it, the driver stages
+  /// copies between the two. This device's context must be current.
+  void reach(Device& peer);
   [[nodiscard]] GateWords& gate_words() const noexcept { return *gate_words_; }
 
   [[nodiscard]] const backend::Description& description() const noexcept override { return description_; }
@@ -54,6 +58,7 @@ class Device final : public backend::Device {
   std::atomic<bool> open_;
   std::optional<cu::BoundContext> context_;
   std::shared_ptr<GateWords> gate_words_;
+  std::vector<cu::Context> peers_;
 };
 
 }  // namespace yoke::detail::cuda

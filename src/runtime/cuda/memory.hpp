@@ -9,6 +9,9 @@ namespace yoke::detail::cuda {
 
 class Device;
 
+/// What the driver promises of each allocation.
+inline constexpr std::size_t allocation_alignment = 256;
+
 /// Device memory of a context: the driver's own allocation, or an address that is only borrowed.
 class DeviceMemory final : public backend::Memory {
  public:

@@ -25,6 +25,11 @@ class Device final : public backend::Device {
     return context_.get();
   }
 
+  /// Does not make the context.
+  [[nodiscard]] bool works_in(cl::Context context) const noexcept {
+    return open_.load(std::memory_order_acquire) && context_.get() == context;
+  }
+
   [[nodiscard]] const backend::Description& description() const noexcept override { return description_; }
   [[nodiscard]] std::unique_ptr<backend::Stream> make_stream(Priority priority) override;
   [[nodiscard]] std::unique_ptr<backend::Memory> allocate(std::size_t bytes) override;

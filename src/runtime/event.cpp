@@ -1,0 +1,39 @@
+#include <yoke/event.hpp>
+
+#include <utility>
+
+#include "runtime/queue_state.hpp"
+
+namespace yoke {
+namespace {
+
+void note_reached(const detail::EventState& state) noexcept {
+  if (state.position.timeline) state.position.timeline->reached(state.position.number);
+}
+
+}  // namespace
+
+std::shared_ptr<detail::EventState> detail::make_event(EventState state) {
+  return {new EventState(std::move(state)), [](EventState* event) {
+            if (!event->device->inherited()) delete event;
+          }};
+}
+
+Event::Event(std::shared_ptr<detail::EventState> state) noexcept : state_(std::move(state)) {}
+
+bool Event::done() const {
+  if (!state_) return true;
+  state_->device->require_usable();
+  if (!state_->event->done()) return false;
+  note_reached(*state_);
+  return true;
+}
+
+void Event::sync() const {
+  if (!state_) return;
+  state_->device->require_usable();
+  state_->event->sync();
+  note_reached(*state_);
+}
+
+}  // namespace yoke

@@ -1,0 +1,78 @@
+#include "runtime/opencl/stream.hpp"
+
+#include <utility>
+
+#include <yoke/cl.hpp>
+
+#include "runtime/opencl/event.hpp"
+
+namespace yoke::detail::opencl {
+namespace {
+
+class UserEventGate final : public backend::Gate {
+ public:
+  explicit UserEventGate(cl::Context context) : event_(cl::create_user_event(context)) {}
+
+  ~UserEventGate() override {
+    try {
+      cl::set_user_event_status(event_, cl::ExecutionStatus::complete);
+    } catch (...) {
+      report_current_exception("letting a queue go on");
+    }
+  }
+
+  [[nodiscard]] cl::Event handle() const noexcept { return event_.get(); }
+
+ private:
+  Owned<cl::Event> event_;
+};
+
+}  // namespace
+
+Stream::Stream(Device& device, Owned<cl::CommandQueue> queue) : device_(device), queue_(std::move(queue)) {}
+
+std::unique_ptr<backend::Event> Stream::record(backend::Timing /*timing*/) {
+  auto event = std::make_unique<Event>(device_.context(), cl::enqueue_marker_with_wait_list(queue_));
+  flush();
+  return event;
+}
+
+bool Stream::wait(const backend::Event& event) {
+  const auto* own = dynamic_cast<const Event*>(&event);
+  if (own == nullptr || own->context() != device_.context()) return false;
+  cl::enqueue_barrier_with_wait_list(queue_, own->handle());
+  return true;
+}
+
+std::unique_ptr<backend::Gate> Stream::hold() {
+  auto gate = std::make_unique<UserEventGate>(device_.context());
+  cl::enqueue_barrier_with_wait_list(queue_, gate->handle());
+  return gate;
+}
+
+void Stream::call(UniqueFunction<void()> task) {
+  std::unique_ptr<backend::Event> turn = record(backend::Timing::off);
+  relay_.post([turn = std::move(turn), task = std::move(task), gate = hold()]() mutable {
+    try {
+      turn->sync();
+      task();
+    } catch (const Error& error) {
+      // A lost device is reported by the queue's next sync.
+      if (error.kind() != ErrorKind::device_lost) report(error);
+    }
+    // The gate goes last: once the queue runs on, the program may end.
+    turn.reset();
+    task = {};
+    gate.reset();
+  });
+}
+
+void Stream::flush() {
+  await([&] { cl::flush(queue_); });
+}
+
+void Stream::sync() {
+  await([&] { cl::finish(queue_); });
+}
+
+}  // namespace yoke::detail::opencl
