@@ -26,6 +26,8 @@ template <class T>
 class List {
  public:
   constexpr List() = default;
+  /// The empty list is `{}`; this would be a list of one null handle.
+  List(std::nullptr_t) = delete;
   constexpr List(std::initializer_list<T> items) noexcept { refer_to(items); }
 
   template <detail::RangeOfExactly<T> R>

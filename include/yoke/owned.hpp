@@ -5,8 +5,15 @@
 
 #include <yoke/detail/function.hpp>
 #include <yoke/error.hpp>
+#include <yoke/export.hpp>
 
 namespace yoke {
+namespace detail {
+
+/// In a destructor's catch block, hands the exception to the hook, unless it says that the driver is gone.
+YOKE_API void report_failed_release() noexcept;
+
+}  // namespace detail
 
 /// The one owner of a handle. It knows how to destroy it, and in which context, so any thread may do so.
 template <class H>
@@ -35,12 +42,12 @@ class [[nodiscard]] Owned {
     return *this;
   }
 
-  /// A failure goes to the error hook.
+  /// A failure goes to the error hook, unless the device is lost or the driver has shut down.
   ~Owned() {
     try {
       reset();
     } catch (...) {
-      detail::report_current_exception("destroying an Owned");
+      detail::report_failed_release();
     }
   }
 

@@ -4,6 +4,17 @@
 
 namespace yoke::detail {
 
+void report_failed_release() noexcept {
+  try {
+    throw;
+  } catch (const Error& error) {
+    // After a device's fault, at exit and in a forked child, every release fails, and none matters.
+    if (error.kind() != ErrorKind::device_lost && error.kind() != ErrorKind::unavailable) report(error);
+  } catch (...) {
+    report_current_exception("destroying a handle");
+  }
+}
+
 void refuse_call(const char* call, const std::string& problem) {
   throw Error(ErrorKind::invalid_argument, std::string(call) + ": " + problem, 0, call);
 }

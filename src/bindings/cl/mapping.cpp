@@ -47,7 +47,7 @@ Mapping::~Mapping() {
   try {
     if (memory_) unmap();
   } catch (...) {
-    yoke::detail::report_current_exception("unmapping");
+    yoke::detail::report_failed_release();
   }
 }
 

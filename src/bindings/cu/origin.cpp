@@ -35,7 +35,7 @@ OriginScope::~OriginScope() {
   try {
     if (pushed_) ctx_pop_current();
   } catch (...) {
-    yoke::detail::report_current_exception("restoring the current context");
+    yoke::detail::report_failed_release();
   }
 }
 
