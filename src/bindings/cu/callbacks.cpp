@@ -23,12 +23,6 @@ void hand_to_graph(Graph graph, const HeldCallback& held) {
   graph_retain_user_object(graph, object);
 }
 
-bool is_capturing_now(Stream stream) noexcept {
-  StreamCaptureStatus status{};
-  return raw::stream_is_capturing(stream, &status) == Result::success &&
-         status == StreamCaptureStatus::active;
-}
-
 /// The driver asks on the calling thread, before the query returns.
 class SharedBytesQuery {
  public:
@@ -74,8 +68,9 @@ Owned<UserObject> user_object_create(Callback<void()> destroy, Flags<UserObjectF
 }
 
 void launch_host_func(Stream stream, Callback<void()> function) {
+  detail::require(Api::launch_host_func);
   HeldCallback held(std::move(function));
-  const bool is_captured = is_capturing_now(stream);
+  const bool is_captured = stream_is_capturing(stream) == StreamCaptureStatus::active;
   if (is_captured) hand_to_graph(stream_get_capture_info_v2(stream).graph, held);
   const auto run = is_captured ? run_host_function : run_last_host_function;
   detail::check(Api::launch_host_func, raw::launch_host_func(stream, held ? run : nullptr, held.token()));
