@@ -7,11 +7,18 @@ yoke::detail::Dispatch& dispatch() noexcept;
 namespace yoke::cu::reflection {
 yoke::detail::Dispatch& dispatch() noexcept;
 }
+namespace yoke::nccl::reflection {
+yoke::detail::Dispatch& dispatch() noexcept;
+}
+namespace yoke::nvjitlink::reflection {
+yoke::detail::Dispatch& dispatch() noexcept;
+}
 namespace yoke::nvrtc::reflection {
 yoke::detail::Dispatch& dispatch() noexcept;
 }
 
 std::vector<yoke::LibraryInfo> yoke::libraries() {
   return {cl::reflection::dispatch().info(), cu::reflection::dispatch().info(),
+          nccl::reflection::dispatch().info(), nvjitlink::reflection::dispatch().info(),
           nvrtc::reflection::dispatch().info()};
 }

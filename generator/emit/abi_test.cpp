@@ -1,6 +1,4 @@
 // Assertions that hold the bindings against the vendor's own headers. tests/abi/ compiles them.
-#include <algorithm>
-
 #include "emit/emitters.hpp"
 #include "support/text.hpp"
 
@@ -64,7 +62,7 @@ void emit_abi_test(const Library& library, Output& output) {
   std::string at_run_time;
   for (const Constant& constant : library.constants) {
     if (constant.type.is_pointer() || constant.type.category == Category::pointer_handle) {
-      at_run_time += fmt::format(" && {} == {}", constant.name, constant.c_name);
+      at_run_time += fmt::format("YOKE_ABI_POINTER({}, {});\n", constant.c_name, constant.name);
     } else {
       text.line("YOKE_ABI_VALUE({}, {});", constant.c_name, constant.name);
     }
@@ -77,17 +75,19 @@ void emit_abi_test(const Library& library, Output& output) {
   for (const Function& function : library.functions) {
     text.line("YOKE_ABI_TYPE(decltype(&::{}), decltype(&raw::{}));", function.symbol, function.name);
   }
-  text.line("\nbool pointer_constants_agree() {{ return true{}; }}", at_run_time);
 
-  std::vector<std::string> zeroed;
   for (const Record& record : library.records) {
-    const auto is_set = [](const Field& field) { return !field.initial.empty(); };
-    if (record.parent.empty() && std::none_of(record.fields.begin(), record.fields.end(), is_set)) {
-      zeroed.push_back(record.name);
+    if (!record.parent.empty()) continue;
+    std::string initialiser = "{}";
+    for (const auto& [c_name, macro] : library.c_headers.initialisers) {
+      if (c_name == record.c_name) initialiser = macro;
     }
+    at_run_time +=
+        fmt::format("YOKE_ABI_STARTS_AS(::{}, {}, {});\n", record.c_name, initialiser, record.name);
   }
-  text.line("\nbool structs_start_zeroed() {{ return abi::start_zeroed<{}>(); }}", join(zeroed, ", "));
+  text.line("\nvoid check_at_run_time() {{\n{}}}", at_run_time);
   text.close_namespace("yoke::" + library.name);
+  text.line("int main() {{ yoke::{}::check_at_run_time(); return yoke::abi::failures; }}", library.name);
 }
 
 }  // namespace yoke::gen

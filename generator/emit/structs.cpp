@@ -26,6 +26,10 @@ class StructWriter {
       if (inner != nullptr && inner->parent == record.c_name && !field.name.empty()) this->record(*inner);
     }
     fields(record);
+    if (record.is_union && record.parent.empty()) {
+      // Without it g++ 12 cannot default-construct a union of structs that zero themselves.
+      text_.line("\nconstexpr {}() noexcept : reserved_bytes_{{}} {{}}", record.name);
+    }
     if (record.is_input) members(record);
     text_.verbatim("};\n");
   }
@@ -75,7 +79,7 @@ class StructWriter {
   }
 
   void members(const Record& record) {
-    if (!record.is_union || record.parent.empty()) text_.blank();
+    if (!record.is_union) text_.blank();
     if (!record.is_union) setters(record, own_name(record.name));
     if (!record.parent.empty()) return;
     if (record.rules.empty()) {

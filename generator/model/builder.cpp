@@ -50,6 +50,8 @@ void Builder::read_library() {
   headers.names = parse["headers"].strings();
   headers.defines = parse["defines"].strings();
   for (const std::string& define : parse["abis"]["defines"].strings()) headers.defines.push_back(define);
+  for (const Note record : parse["initialisers"].items())
+    headers.initialisers.emplace_back(record.key(), record.string());
   for (const Note header : parse["stand_ins"].items())
     headers.stand_ins.emplace_back(header.key(), header.string());
 }

@@ -151,7 +151,8 @@ void Builder::name_records_and_callbacks() {
     const std::string member = member_names_.find(record->name)
                                    .string(library_.naming.variable(record->name.substr(parent.size() + 1)));
     add_type(record->name, Category::record,
-             library_.resolve(parent).name + "::" + library_.naming.camel(member));
+             library_.resolve(parent).name +
+                 "::" + type_names_.find(record->name).string(escape_name(library_.naming.camel(member))));
   }
   std::map<std::string, const spec::Callback*> named;
   for (const spec::Callback& callback : spec_.callbacks) {

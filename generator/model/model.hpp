@@ -184,7 +184,8 @@ struct Loading {
 struct CHeaders {
   std::vector<std::string> defines;
   std::vector<std::string> names;
-  std::vector<std::pair<std::string, std::string>> stand_ins;  // a header's name, and a text to use for it
+  std::vector<std::pair<std::string, std::string>> stand_ins;     // a header's name, and a text to use for it
+  std::vector<std::pair<std::string, std::string>> initialisers;  // a struct, and the macro that starts it
 };
 
 struct Library {

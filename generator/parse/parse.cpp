@@ -40,10 +40,11 @@ bool Parser::wanted(CXCursor cursor) {
 // constants.
 void Parser::read_macros(const Unit& unit) {
   Source probes = source(settings_["headers"], folders_->current);
+  const std::string constants = settings_["constants"].string();
   std::vector<std::string> names;
   for (const CXCursor cursor : unit.cursors()) {
     if (cursor.kind != CXCursor_MacroDefinition || clang_Cursor_isMacroFunctionLike(cursor) != 0) continue;
-    if (!wanted(cursor) || !glob_match(settings_["constants"].string(), name_of(cursor))) continue;
+    if (!wanted(cursor) || !glob_match(constants, name_of(cursor))) continue;
     names.push_back(name_of(cursor));
     probes.text += fmt::format("const long long value_{0} = (long long)({0});\n", names.back());
     probes.text += fmt::format("const int size_{0} = sizeof({0});\n", names.back());
@@ -55,12 +56,6 @@ void Parser::read_macros(const Unit& unit) {
   }
   for (const Note record : settings_["initialisers"].items()) {
     probes.text += fmt::format("const {0} initial_{0} = {1};\n", record.key(), record.string());
-    const spec::Record* layout = spec::find_named(spec_.records, record.key());
-    if (layout == nullptr) record.fail("'" + record.key() + "' matches nothing");
-    for (const spec::Field& field : layout->fields) {
-      probes.text += fmt::format("const long long field_{0}_{1} = (long long)initial_{0}.{1};\n",
-                                 record.key(), field.name);
-    }
   }
 
   const Unit probed(probes, true);
@@ -86,11 +81,19 @@ void Parser::read_macros(const Unit& unit) {
     numbers.push_back(std::to_string(*number));
   }
   spec_.version = join(numbers, ".");
-  for (spec::Record& record : spec_.records) {
-    for (spec::Field& field : record.fields) {
-      const std::int64_t value = value_of("field_" + record.name + "_" + field.name).value_or(0);
-      if (value != 0) field.initial = std::to_string(value);
-    }
+  for (const Note record : settings_["initialisers"].items()) {
+    read_initialiser(record, variables["initial_" + record.key()]);
+  }
+}
+
+void Parser::read_initialiser(Note note, CXCursor variable) {
+  spec::Record* record = spec::find_named(spec_.records, note.key());
+  if (record == nullptr) note.fail("'" + note.key() + "' matches nothing");
+  const std::vector<CXCursor> values = children_of(clang_Cursor_getVarDeclInitializer(variable));
+  if (values.size() != record->fields.size()) note.fail(note.string() + " does not give each field a value");
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::int64_t value = evaluate(values[i]).value_or(0);
+    if (value != 0) record->fields[i].initial = std::to_string(value);
   }
 }
 

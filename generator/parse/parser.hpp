@@ -26,6 +26,7 @@ class Parser {
   Source source(Note headers, const std::vector<std::string>& folders, Note extra_defines = {}) const;
   bool wanted(CXCursor cursor);
   void read_macros(const Unit& unit);
+  void read_initialiser(Note note, CXCursor variable);
 
   std::vector<Export> exports(const Unit& unit);
   void read_functions(const Unit& unit);

@@ -94,6 +94,9 @@ std::optional<std::int64_t> evaluate(CXCursor cursor) {
   if (result == nullptr) return std::nullopt;
   std::optional<std::int64_t> value;
   if (clang_EvalResult_getKind(result) == CXEval_Int) value = clang_EvalResult_getAsLongLong(result);
+  if (clang_EvalResult_getKind(result) == CXEval_Float) {
+    value = static_cast<std::int64_t>(clang_EvalResult_getAsDouble(result));
+  }
   clang_EvalResult_dispose(result);
   return value;
 }

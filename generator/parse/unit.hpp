@@ -40,7 +40,7 @@ std::string name_of(CXCursor cursor);
 std::string file_of(CXCursor cursor);
 std::vector<CXCursor> children_of(CXCursor cursor);
 std::vector<CXCursor> fields_of(CXType record);
-/// The whole number that an expression or a variable's initialiser comes to, if it is one.
+/// The number that an expression or a variable's initialiser comes to, less any fraction.
 std::optional<std::int64_t> evaluate(CXCursor cursor);
 
 }  // namespace yoke::gen

@@ -67,7 +67,8 @@ bool eventually(yoke::detail::FunctionRef<bool()> condition) {
 }
 
 cu::StreamBatchMemOpParams write_operation(cu::DevicePtr address, std::uint32_t value) {
-  cu::StreamBatchMemOpParams operation{.write_value = {cu::StreamBatchMemOpType::write_value_32, address}};
+  cu::StreamBatchMemOpParams operation;
+  operation.write_value = {cu::StreamBatchMemOpType::write_value_32, address};
   operation.write_value.value = value;
   return operation;
 }

@@ -1559,7 +1559,7 @@ constexpr ParameterInfo tensor_map_encode_tiled_parameters[] = {
     {"interleave", &info_TensorMapInterleave, Passing::value},
     {"swizzle", &info_TensorMapSwizzle, Passing::value},
     {"l2_promotion", &info_TensorMapL2Promotion, Passing::value},
-    {"oob_fill", &info_TensorMapFloatOoBfill, Passing::value}};
+    {"oob_fill", &info_TensorMapFloatOobFill, Passing::value}};
 constexpr ParameterInfo tensor_map_encode_im2col_parameters[] = {
     {"tensor_map", &info_TensorMap, Passing::address},
     {"tensor_data_type", &info_TensorMapDataType, Passing::value},
@@ -1575,7 +1575,7 @@ constexpr ParameterInfo tensor_map_encode_im2col_parameters[] = {
     {"interleave", &info_TensorMapInterleave, Passing::value},
     {"swizzle", &info_TensorMapSwizzle, Passing::value},
     {"l2_promotion", &info_TensorMapL2Promotion, Passing::value},
-    {"oob_fill", &info_TensorMapFloatOoBfill, Passing::value}};
+    {"oob_fill", &info_TensorMapFloatOobFill, Passing::value}};
 constexpr ParameterInfo tensor_map_encode_im2col_wide_parameters[] = {
     {"tensor_map", &info_TensorMap, Passing::address},
     {"tensor_data_type", &info_TensorMapDataType, Passing::value},
@@ -1592,7 +1592,7 @@ constexpr ParameterInfo tensor_map_encode_im2col_wide_parameters[] = {
     {"mode", &info_TensorMapIm2ColWideMode, Passing::value},
     {"swizzle", &info_TensorMapSwizzle, Passing::value},
     {"l2_promotion", &info_TensorMapL2Promotion, Passing::value},
-    {"oob_fill", &info_TensorMapFloatOoBfill, Passing::value}};
+    {"oob_fill", &info_TensorMapFloatOobFill, Passing::value}};
 constexpr ParameterInfo tensor_map_replace_address_parameters[] = {
     {"tensor_map", &info_TensorMap, Passing::pointer}, {"global_address", &void_info, Passing::address}};
 constexpr ParameterInfo device_can_access_peer_parameters[] = {

@@ -989,12 +989,12 @@ constexpr NamedValue info_TensorMapDataType_values[] = {
 constinit const TypeInfo info_TensorMapDataType =
     enum_info<TensorMapDataType>("TensorMapDataType", info_TensorMapDataType_values);
 
-constexpr NamedValue info_TensorMapFloatOoBfill_values[] = {
+constexpr NamedValue info_TensorMapFloatOobFill_values[] = {
     {"none", 0},
     {"nan_request_zero_fma", 1},
 };
-constinit const TypeInfo info_TensorMapFloatOoBfill =
-    enum_info<TensorMapFloatOoBfill>("TensorMapFloatOoBfill", info_TensorMapFloatOoBfill_values);
+constinit const TypeInfo info_TensorMapFloatOobFill =
+    enum_info<TensorMapFloatOobFill>("TensorMapFloatOobFill", info_TensorMapFloatOobFill_values);
 
 constexpr NamedValue info_TensorMapIm2ColWideMode_values[] = {
     {"w", 0},
@@ -1421,19 +1421,19 @@ constexpr Member info_StreamBatchMemOpParams_FlushRemoteWrites_members[] = {
 constinit const TypeInfo info_StreamBatchMemOpParams_FlushRemoteWrites = {
     TypeKind::record, 8, "", {}, info_StreamBatchMemOpParams_FlushRemoteWrites_members, {}};
 
-constexpr Member info_StreamBatchMemOpParams_MemoryBarrier_members[] = {
+constexpr Member info_StreamBatchMemOpParams_Barrier_members[] = {
     {"operation", &info_StreamBatchMemOpType, 0, 0},
     {"flags", &info_StreamMemoryBarrierFlags, 4, 0},
 };
-constinit const TypeInfo info_StreamBatchMemOpParams_MemoryBarrier = {
-    TypeKind::record, 8, "", {}, info_StreamBatchMemOpParams_MemoryBarrier_members, {}};
+constinit const TypeInfo info_StreamBatchMemOpParams_Barrier = {
+    TypeKind::record, 8, "", {}, info_StreamBatchMemOpParams_Barrier_members, {}};
 
 constexpr Member info_StreamBatchMemOpParams_members[] = {
     {"operation", &info_StreamBatchMemOpType, 0, 0},
     {"wait_value", &info_StreamBatchMemOpParams_WaitValue, 0, 0},
     {"write_value", &info_StreamBatchMemOpParams_WriteValue, 0, 0},
     {"flush_remote_writes", &info_StreamBatchMemOpParams_FlushRemoteWrites, 0, 0},
-    {"memory_barrier", &info_StreamBatchMemOpParams_MemoryBarrier, 0, 0},
+    {"memory_barrier", &info_StreamBatchMemOpParams_Barrier, 0, 0},
 };
 constinit const TypeInfo info_StreamBatchMemOpParams = {
     TypeKind::union_, 48, "StreamBatchMemOpParams", {}, info_StreamBatchMemOpParams_members, {}};
@@ -2675,8 +2675,8 @@ std::string to_string(SynchronizationPolicy value) {
 std::string to_string(TensorMapDataType value) {
   return describe(reflection::info_TensorMapDataType, &value);
 }
-std::string to_string(TensorMapFloatOoBfill value) {
-  return describe(reflection::info_TensorMapFloatOoBfill, &value);
+std::string to_string(TensorMapFloatOobFill value) {
+  return describe(reflection::info_TensorMapFloatOobFill, &value);
 }
 std::string to_string(TensorMapIm2ColWideMode value) {
   return describe(reflection::info_TensorMapIm2ColWideMode, &value);

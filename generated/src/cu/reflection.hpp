@@ -81,7 +81,7 @@ extern const TypeInfo info_StreamCaptureMode;
 extern const TypeInfo info_StreamCaptureStatus;
 extern const TypeInfo info_SynchronizationPolicy;
 extern const TypeInfo info_TensorMapDataType;
-extern const TypeInfo info_TensorMapFloatOoBfill;
+extern const TypeInfo info_TensorMapFloatOobFill;
 extern const TypeInfo info_TensorMapIm2ColWideMode;
 extern const TypeInfo info_TensorMapInterleave;
 extern const TypeInfo info_TensorMapL2Promotion;

@@ -327,7 +327,7 @@ TensorMap tensor_map_encode_tiled(TensorMapDataType tensor_data_type, DevicePtr 
                                   List<std::uint64_t> global_dim, List<std::uint64_t> strides,
                                   List<std::uint32_t> box_dim, List<std::uint32_t> element_strides,
                                   TensorMapInterleave interleave, TensorMapSwizzle swizzle,
-                                  TensorMapL2Promotion l2_promotion, TensorMapFloatOoBfill oob_fill) {
+                                  TensorMapL2Promotion l2_promotion, TensorMapFloatOobFill oob_fill) {
   yoke::detail::check_length("cuTensorMapEncodeTiled", {"strides", strides.size()},
                              {"global_dim", global_dim.size()}, 1);
   yoke::detail::check_length("cuTensorMapEncodeTiled", {"box_dim", box_dim.size()},
@@ -349,7 +349,7 @@ TensorMap tensor_map_encode_im2col(TensorMapDataType tensor_data_type, DevicePtr
                                    std::uint32_t channels_per_pixel, std::uint32_t pixels_per_column,
                                    List<std::uint32_t> element_strides, TensorMapInterleave interleave,
                                    TensorMapSwizzle swizzle, TensorMapL2Promotion l2_promotion,
-                                   TensorMapFloatOoBfill oob_fill) {
+                                   TensorMapFloatOobFill oob_fill) {
   yoke::detail::check_length("cuTensorMapEncodeIm2col", {"strides", strides.size()},
                              {"global_dim", global_dim.size()}, 1);
   yoke::detail::check_length("cuTensorMapEncodeIm2col",
@@ -376,7 +376,7 @@ TensorMap tensor_map_encode_im2col_wide(TensorMapDataType tensor_data_type, Devi
                                         std::uint32_t channels_per_pixel, std::uint32_t pixels_per_column,
                                         List<std::uint32_t> element_strides, TensorMapInterleave interleave,
                                         TensorMapIm2ColWideMode mode, TensorMapSwizzle swizzle,
-                                        TensorMapL2Promotion l2_promotion, TensorMapFloatOoBfill oob_fill) {
+                                        TensorMapL2Promotion l2_promotion, TensorMapFloatOobFill oob_fill) {
   yoke::detail::check_length("cuTensorMapEncodeIm2colWide", {"strides", strides.size()},
                              {"global_dim", global_dim.size()}, 1);
   yoke::detail::check_length("cuTensorMapEncodeIm2colWide", {"element_strides", element_strides.size()},

@@ -1088,13 +1088,24 @@ YOKE_ABI_TYPE(decltype(&::clGetSemaphoreInfoKHR), decltype(&raw::get_semaphore_i
 YOKE_ABI_TYPE(decltype(&::clReleaseSemaphoreKHR), decltype(&raw::release_semaphore_khr));
 YOKE_ABI_TYPE(decltype(&::clRetainSemaphoreKHR), decltype(&raw::retain_semaphore_khr));
 
-bool pointer_constants_agree() { return true; }
-
-bool structs_start_zeroed() {
-  return abi::start_zeroed<ImageFormat, ImageDesc, BufferRegion, NameVersion, MutableDispatchArgKhr,
-                           MutableDispatchExecInfoKhr, MutableDispatchConfigKhr, MutableBaseConfigKhr,
-                           NameVersionKhr, DevicePciBusInfoKhr,
-                           DeviceIntegerDotProductAccelerationPropertiesKhr>();
+void check_at_run_time() {
+  YOKE_ABI_STARTS_AS(::cl_image_format, {}, ImageFormat);
+  YOKE_ABI_STARTS_AS(::cl_image_desc, {}, ImageDesc);
+  YOKE_ABI_STARTS_AS(::cl_buffer_region, {}, BufferRegion);
+  YOKE_ABI_STARTS_AS(::cl_name_version, {}, NameVersion);
+  YOKE_ABI_STARTS_AS(::cl_mutable_dispatch_arg_khr, {}, MutableDispatchArgKhr);
+  YOKE_ABI_STARTS_AS(::cl_mutable_dispatch_exec_info_khr, {}, MutableDispatchExecInfoKhr);
+  YOKE_ABI_STARTS_AS(::cl_mutable_dispatch_config_khr, {}, MutableDispatchConfigKhr);
+  YOKE_ABI_STARTS_AS(::cl_mutable_base_config_khr, {}, MutableBaseConfigKhr);
+  YOKE_ABI_STARTS_AS(::cl_name_version_khr, {}, NameVersionKhr);
+  YOKE_ABI_STARTS_AS(::cl_device_pci_bus_info_khr, {}, DevicePciBusInfoKhr);
+  YOKE_ABI_STARTS_AS(::cl_device_integer_dot_product_acceleration_properties_khr, {},
+                     DeviceIntegerDotProductAccelerationPropertiesKhr);
 }
 
 }  // namespace yoke::cl
+
+int main() {
+  yoke::cl::check_at_run_time();
+  return yoke::abi::failures;
+}

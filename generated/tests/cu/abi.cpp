@@ -84,7 +84,7 @@ YOKE_ABI_TWIN(::CUstreamCaptureMode, yoke::cu::StreamCaptureMode);
 YOKE_ABI_TWIN(::CUstreamCaptureStatus, yoke::cu::StreamCaptureStatus);
 YOKE_ABI_TWIN(::CUsynchronizationPolicy, yoke::cu::SynchronizationPolicy);
 YOKE_ABI_TWIN(::CUtensorMapDataType, yoke::cu::TensorMapDataType);
-YOKE_ABI_TWIN(::CUtensorMapFloatOOBfill, yoke::cu::TensorMapFloatOoBfill);
+YOKE_ABI_TWIN(::CUtensorMapFloatOOBfill, yoke::cu::TensorMapFloatOobFill);
 YOKE_ABI_TWIN(::CUtensorMapIm2ColWideMode, yoke::cu::TensorMapIm2ColWideMode);
 YOKE_ABI_TWIN(::CUtensorMapInterleave, yoke::cu::TensorMapInterleave);
 YOKE_ABI_TWIN(::CUtensorMapL2promotion, yoke::cu::TensorMapL2Promotion);
@@ -1142,10 +1142,10 @@ YOKE_ABI_VALUE(CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ, TensorMapDataType::tfloat32
 YOKE_ABI_VALUE(CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN8B, TensorMapDataType::type_16u4_align8b);
 YOKE_ABI_VALUE(CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN16B, TensorMapDataType::type_16u4_align16b);
 YOKE_ABI_VALUE(CU_TENSOR_MAP_DATA_TYPE_16U6_ALIGN16B, TensorMapDataType::type_16u6_align16b);
-YOKE_ABI_TYPE(::CUtensorMapFloatOOBfill, TensorMapFloatOoBfill);
-YOKE_ABI_VALUE(CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE, TensorMapFloatOoBfill::none);
+YOKE_ABI_TYPE(::CUtensorMapFloatOOBfill, TensorMapFloatOobFill);
+YOKE_ABI_VALUE(CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE, TensorMapFloatOobFill::none);
 YOKE_ABI_VALUE(CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA,
-               TensorMapFloatOoBfill::nan_request_zero_fma);
+               TensorMapFloatOobFill::nan_request_zero_fma);
 YOKE_ABI_TYPE(::CUtensorMapIm2ColWideMode, TensorMapIm2ColWideMode);
 YOKE_ABI_VALUE(CU_TENSOR_MAP_IM2COL_WIDE_MODE_W, TensorMapIm2ColWideMode::w);
 YOKE_ABI_VALUE(CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128, TensorMapIm2ColWideMode::w128);
@@ -2538,32 +2538,99 @@ YOKE_ABI_TYPE(decltype(&::cuProfilerStart), decltype(&raw::profiler_start));
 YOKE_ABI_TYPE(decltype(&::cuProfilerStop), decltype(&raw::profiler_stop));
 YOKE_ABI_TYPE(decltype(&::cuGraphInstantiate_v2), decltype(&raw::graph_instantiate));
 
-bool pointer_constants_agree() {
-  return true && stream_legacy == CU_STREAM_LEGACY && stream_per_thread == CU_STREAM_PER_THREAD &&
-         launch_param_end == CU_LAUNCH_PARAM_END &&
-         launch_param_buffer_pointer == CU_LAUNCH_PARAM_BUFFER_POINTER &&
-         launch_param_buffer_size == CU_LAUNCH_PARAM_BUFFER_SIZE;
-}
-
-bool structs_start_zeroed() {
-  return abi::start_zeroed<
-      Uuid, MemFabricHandle, IpcEventHandle, IpcMemHandle, StreamBatchMemOpParams, BatchMemOpNodeParams,
-      BatchMemOpNodeParamsV2, AsyncNotificationInfo, DevProp, AccessPolicyWindow, KernelNodeParamsV1,
-      KernelNodeParams, KernelNodeParamsV3, MemsetNodeParams, MemsetNodeParamsV2, HostNodeParams,
-      HostNodeParamsV2, ConditionalNodeParams, GraphEdgeData, GraphInstantiateParams, LaunchMemSyncDomainMap,
-      LaunchAttributeValue, LaunchAttribute, LaunchConfig, ExecAffinitySmCount, ExecAffinityParam,
-      CtxCigParam, CtxCreateParams, LibraryHostUniversalFunctionAndDataTable, Memcpy2D, Memcpy3D,
-      Memcpy3DPeer, MemcpyNodeParams, ArrayDescriptor, Array3DDescriptor, ArraySparseProperties,
-      ArrayMemoryRequirements, ResourceDesc, TextureDesc, ResourceViewDesc, TensorMap,
-      PointerAttributeP2PTokens, LaunchParams, ExternalMemoryHandleDesc, ExternalMemoryBufferDesc,
-      ExternalMemoryMipmappedArrayDesc, ExternalSemaphoreHandleDesc, ExternalSemaphoreSignalParams,
-      ExternalSemaphoreWaitParams, ExtSemSignalNodeParams, ExtSemSignalNodeParamsV2, ExtSemWaitNodeParams,
-      ExtSemWaitNodeParamsV2, ArrayMapInfo, MemLocation, MemAllocationProp, MulticastObjectProp,
-      MemAccessDesc, GraphExecUpdateResultInfo, MemPoolProps, MemPoolPtrExportData, MemcpyAttributes,
-      Offset3D, Extent3D, Memcpy3DOperand, Memcpy3DBatchOp, MemAllocNodeParams, MemAllocNodeParamsV2,
-      MemFreeNodeParams, ChildGraphNodeParams, EventRecordNodeParams, EventWaitNodeParams, GraphNodeParams,
-      CheckpointLockArgs, CheckpointCheckpointArgs, CheckpointGpuPair, CheckpointRestoreArgs,
-      CheckpointUnlockArgs, MemDecompressParams, DevSmResource, DevResource>();
+void check_at_run_time() {
+  YOKE_ABI_POINTER(CU_STREAM_LEGACY, stream_legacy);
+  YOKE_ABI_POINTER(CU_STREAM_PER_THREAD, stream_per_thread);
+  YOKE_ABI_POINTER(CU_LAUNCH_PARAM_END, launch_param_end);
+  YOKE_ABI_POINTER(CU_LAUNCH_PARAM_BUFFER_POINTER, launch_param_buffer_pointer);
+  YOKE_ABI_POINTER(CU_LAUNCH_PARAM_BUFFER_SIZE, launch_param_buffer_size);
+  YOKE_ABI_STARTS_AS(::CUuuid, {}, Uuid);
+  YOKE_ABI_STARTS_AS(::CUmemFabricHandle, {}, MemFabricHandle);
+  YOKE_ABI_STARTS_AS(::CUipcEventHandle, {}, IpcEventHandle);
+  YOKE_ABI_STARTS_AS(::CUipcMemHandle, {}, IpcMemHandle);
+  YOKE_ABI_STARTS_AS(::CUstreamBatchMemOpParams, {}, StreamBatchMemOpParams);
+  YOKE_ABI_STARTS_AS(::CUDA_BATCH_MEM_OP_NODE_PARAMS, {}, BatchMemOpNodeParams);
+  YOKE_ABI_STARTS_AS(::CUDA_BATCH_MEM_OP_NODE_PARAMS_v2, {}, BatchMemOpNodeParamsV2);
+  YOKE_ABI_STARTS_AS(::CUasyncNotificationInfo, {}, AsyncNotificationInfo);
+  YOKE_ABI_STARTS_AS(::CUdevprop, {}, DevProp);
+  YOKE_ABI_STARTS_AS(::CUaccessPolicyWindow, {}, AccessPolicyWindow);
+  YOKE_ABI_STARTS_AS(::CUDA_KERNEL_NODE_PARAMS_v1, {}, KernelNodeParamsV1);
+  YOKE_ABI_STARTS_AS(::CUDA_KERNEL_NODE_PARAMS, {}, KernelNodeParams);
+  YOKE_ABI_STARTS_AS(::CUDA_KERNEL_NODE_PARAMS_v3, {}, KernelNodeParamsV3);
+  YOKE_ABI_STARTS_AS(::CUDA_MEMSET_NODE_PARAMS, {}, MemsetNodeParams);
+  YOKE_ABI_STARTS_AS(::CUDA_MEMSET_NODE_PARAMS_v2, {}, MemsetNodeParamsV2);
+  YOKE_ABI_STARTS_AS(::CUDA_HOST_NODE_PARAMS, {}, HostNodeParams);
+  YOKE_ABI_STARTS_AS(::CUDA_HOST_NODE_PARAMS_v2, {}, HostNodeParamsV2);
+  YOKE_ABI_STARTS_AS(::CUDA_CONDITIONAL_NODE_PARAMS, {}, ConditionalNodeParams);
+  YOKE_ABI_STARTS_AS(::CUgraphEdgeData, {}, GraphEdgeData);
+  YOKE_ABI_STARTS_AS(::CUDA_GRAPH_INSTANTIATE_PARAMS, {}, GraphInstantiateParams);
+  YOKE_ABI_STARTS_AS(::CUlaunchMemSyncDomainMap, {}, LaunchMemSyncDomainMap);
+  YOKE_ABI_STARTS_AS(::CUlaunchAttributeValue, {}, LaunchAttributeValue);
+  YOKE_ABI_STARTS_AS(::CUlaunchAttribute, {}, LaunchAttribute);
+  YOKE_ABI_STARTS_AS(::CUlaunchConfig, {}, LaunchConfig);
+  YOKE_ABI_STARTS_AS(::CUexecAffinitySmCount, {}, ExecAffinitySmCount);
+  YOKE_ABI_STARTS_AS(::CUexecAffinityParam, {}, ExecAffinityParam);
+  YOKE_ABI_STARTS_AS(::CUctxCigParam, {}, CtxCigParam);
+  YOKE_ABI_STARTS_AS(::CUctxCreateParams, {}, CtxCreateParams);
+  YOKE_ABI_STARTS_AS(::CUlibraryHostUniversalFunctionAndDataTable, {},
+                     LibraryHostUniversalFunctionAndDataTable);
+  YOKE_ABI_STARTS_AS(::CUDA_MEMCPY2D, {}, Memcpy2D);
+  YOKE_ABI_STARTS_AS(::CUDA_MEMCPY3D, {}, Memcpy3D);
+  YOKE_ABI_STARTS_AS(::CUDA_MEMCPY3D_PEER, {}, Memcpy3DPeer);
+  YOKE_ABI_STARTS_AS(::CUDA_MEMCPY_NODE_PARAMS, {}, MemcpyNodeParams);
+  YOKE_ABI_STARTS_AS(::CUDA_ARRAY_DESCRIPTOR, {}, ArrayDescriptor);
+  YOKE_ABI_STARTS_AS(::CUDA_ARRAY3D_DESCRIPTOR, {}, Array3DDescriptor);
+  YOKE_ABI_STARTS_AS(::CUDA_ARRAY_SPARSE_PROPERTIES, {}, ArraySparseProperties);
+  YOKE_ABI_STARTS_AS(::CUDA_ARRAY_MEMORY_REQUIREMENTS, {}, ArrayMemoryRequirements);
+  YOKE_ABI_STARTS_AS(::CUDA_RESOURCE_DESC, {}, ResourceDesc);
+  YOKE_ABI_STARTS_AS(::CUDA_TEXTURE_DESC, {}, TextureDesc);
+  YOKE_ABI_STARTS_AS(::CUDA_RESOURCE_VIEW_DESC, {}, ResourceViewDesc);
+  YOKE_ABI_STARTS_AS(::CUtensorMap, {}, TensorMap);
+  YOKE_ABI_STARTS_AS(::CUDA_POINTER_ATTRIBUTE_P2P_TOKENS, {}, PointerAttributeP2PTokens);
+  YOKE_ABI_STARTS_AS(::CUDA_LAUNCH_PARAMS, {}, LaunchParams);
+  YOKE_ABI_STARTS_AS(::CUDA_EXTERNAL_MEMORY_HANDLE_DESC, {}, ExternalMemoryHandleDesc);
+  YOKE_ABI_STARTS_AS(::CUDA_EXTERNAL_MEMORY_BUFFER_DESC, {}, ExternalMemoryBufferDesc);
+  YOKE_ABI_STARTS_AS(::CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC, {}, ExternalMemoryMipmappedArrayDesc);
+  YOKE_ABI_STARTS_AS(::CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC, {}, ExternalSemaphoreHandleDesc);
+  YOKE_ABI_STARTS_AS(::CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS, {}, ExternalSemaphoreSignalParams);
+  YOKE_ABI_STARTS_AS(::CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS, {}, ExternalSemaphoreWaitParams);
+  YOKE_ABI_STARTS_AS(::CUDA_EXT_SEM_SIGNAL_NODE_PARAMS, {}, ExtSemSignalNodeParams);
+  YOKE_ABI_STARTS_AS(::CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2, {}, ExtSemSignalNodeParamsV2);
+  YOKE_ABI_STARTS_AS(::CUDA_EXT_SEM_WAIT_NODE_PARAMS, {}, ExtSemWaitNodeParams);
+  YOKE_ABI_STARTS_AS(::CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2, {}, ExtSemWaitNodeParamsV2);
+  YOKE_ABI_STARTS_AS(::CUarrayMapInfo, {}, ArrayMapInfo);
+  YOKE_ABI_STARTS_AS(::CUmemLocation, {}, MemLocation);
+  YOKE_ABI_STARTS_AS(::CUmemAllocationProp, {}, MemAllocationProp);
+  YOKE_ABI_STARTS_AS(::CUmulticastObjectProp, {}, MulticastObjectProp);
+  YOKE_ABI_STARTS_AS(::CUmemAccessDesc, {}, MemAccessDesc);
+  YOKE_ABI_STARTS_AS(::CUgraphExecUpdateResultInfo, {}, GraphExecUpdateResultInfo);
+  YOKE_ABI_STARTS_AS(::CUmemPoolProps, {}, MemPoolProps);
+  YOKE_ABI_STARTS_AS(::CUmemPoolPtrExportData, {}, MemPoolPtrExportData);
+  YOKE_ABI_STARTS_AS(::CUmemcpyAttributes, {}, MemcpyAttributes);
+  YOKE_ABI_STARTS_AS(::CUoffset3D, {}, Offset3D);
+  YOKE_ABI_STARTS_AS(::CUextent3D, {}, Extent3D);
+  YOKE_ABI_STARTS_AS(::CUmemcpy3DOperand, {}, Memcpy3DOperand);
+  YOKE_ABI_STARTS_AS(::CUDA_MEMCPY3D_BATCH_OP, {}, Memcpy3DBatchOp);
+  YOKE_ABI_STARTS_AS(::CUDA_MEM_ALLOC_NODE_PARAMS, {}, MemAllocNodeParams);
+  YOKE_ABI_STARTS_AS(::CUDA_MEM_ALLOC_NODE_PARAMS_v2, {}, MemAllocNodeParamsV2);
+  YOKE_ABI_STARTS_AS(::CUDA_MEM_FREE_NODE_PARAMS, {}, MemFreeNodeParams);
+  YOKE_ABI_STARTS_AS(::CUDA_CHILD_GRAPH_NODE_PARAMS, {}, ChildGraphNodeParams);
+  YOKE_ABI_STARTS_AS(::CUDA_EVENT_RECORD_NODE_PARAMS, {}, EventRecordNodeParams);
+  YOKE_ABI_STARTS_AS(::CUDA_EVENT_WAIT_NODE_PARAMS, {}, EventWaitNodeParams);
+  YOKE_ABI_STARTS_AS(::CUgraphNodeParams, {}, GraphNodeParams);
+  YOKE_ABI_STARTS_AS(::CUcheckpointLockArgs, {}, CheckpointLockArgs);
+  YOKE_ABI_STARTS_AS(::CUcheckpointCheckpointArgs, {}, CheckpointCheckpointArgs);
+  YOKE_ABI_STARTS_AS(::CUcheckpointGpuPair, {}, CheckpointGpuPair);
+  YOKE_ABI_STARTS_AS(::CUcheckpointRestoreArgs, {}, CheckpointRestoreArgs);
+  YOKE_ABI_STARTS_AS(::CUcheckpointUnlockArgs, {}, CheckpointUnlockArgs);
+  YOKE_ABI_STARTS_AS(::CUmemDecompressParams, {}, MemDecompressParams);
+  YOKE_ABI_STARTS_AS(::CUdevSmResource, {}, DevSmResource);
+  YOKE_ABI_STARTS_AS(::CUdevResource, {}, DevResource);
 }
 
 }  // namespace yoke::cu
+
+int main() {
+  yoke::cu::check_at_run_time();
+  return yoke::abi::failures;
+}

@@ -55,8 +55,11 @@ YOKE_ABI_TYPE(decltype(&::nvrtcGetPCHCreateStatus), decltype(&raw::get_pch_creat
 YOKE_ABI_TYPE(decltype(&::nvrtcGetPCHHeapSizeRequired), decltype(&raw::get_pch_heap_size_required));
 YOKE_ABI_TYPE(decltype(&::nvrtcSetFlowCallback), decltype(&raw::set_flow_callback));
 
-bool pointer_constants_agree() { return true; }
-
-bool structs_start_zeroed() { return abi::start_zeroed<>(); }
+void check_at_run_time() {}
 
 }  // namespace yoke::nvrtc
+
+int main() {
+  yoke::nvrtc::check_at_run_time();
+  return yoke::abi::failures;
+}

@@ -40,7 +40,7 @@ std::string attributes_of(const Form& form) {
                             std::ranges::any_of(form.result_fields, [](const Variable& field) {
                               return field.type.starts_with("Owned<");
                             });
-  return owns_several || !form.answers.empty() ? "[[nodiscard]] " : "";
+  return owns_several || (!form.answers.empty() && !form.may_ignore) ? "[[nodiscard]] " : "";
 }
 
 void include_types_of(const Api& api, const std::string& code, std::vector<std::string> project_headers,

@@ -115,6 +115,7 @@ class ApiBuilder {
     Form form;
     form.function = &function;
     form.by_hand = settings["by_hand"].boolean();
+    form.may_ignore = settings["may_ignore"].boolean();
     form.note = settings["note"].string();
     form.is_method = api_.context && settings["method"].boolean(true);
     form.answers = statuses(settings["answers"]);

@@ -110,8 +110,9 @@ struct Form {
   std::string explain;  // an expression that adds to a failure's message
   std::string note;
   bool returns_status = false;
-  bool by_hand = false;    // its body is written under src/
-  bool is_inline = false;  // its body is in the header
+  bool by_hand = false;     // its body is written under src/
+  bool may_ignore = false;  // its answer
+  bool is_inline = false;   // its body is in the header
   bool is_method = false;
 
   Signature signature;

@@ -1038,7 +1038,7 @@ enum class TensorMapDataType : int {
 };
 
 /// CUtensorMapFloatOOBfill
-enum class TensorMapFloatOoBfill : int {
+enum class TensorMapFloatOobFill : int {
   none = 0,
   nan_request_zero_fma = 1,
 };

@@ -1378,7 +1378,7 @@ class ContextMethods {
                                     List<std::uint64_t> global_dim, List<std::uint64_t> strides,
                                     List<std::uint32_t> box_dim, List<std::uint32_t> element_strides,
                                     TensorMapInterleave interleave, TensorMapSwizzle swizzle,
-                                    TensorMapL2Promotion l2_promotion, TensorMapFloatOoBfill oob_fill) const {
+                                    TensorMapL2Promotion l2_promotion, TensorMapFloatOobFill oob_fill) const {
     return self().run([&] {
       return cu::tensor_map_encode_tiled(tensor_data_type, address, global_dim, strides, box_dim,
                                          element_strides, interleave, swizzle, l2_promotion, oob_fill);
@@ -1390,7 +1390,7 @@ class ContextMethods {
                                      std::uint32_t channels_per_pixel, std::uint32_t pixels_per_column,
                                      List<std::uint32_t> element_strides, TensorMapInterleave interleave,
                                      TensorMapSwizzle swizzle, TensorMapL2Promotion l2_promotion,
-                                     TensorMapFloatOoBfill oob_fill) const {
+                                     TensorMapFloatOobFill oob_fill) const {
     return self().run([&] {
       return cu::tensor_map_encode_im2col(tensor_data_type, address, global_dim, strides,
                                           pixel_box_lower_corner, pixel_box_upper_corner, channels_per_pixel,
@@ -1405,7 +1405,7 @@ class ContextMethods {
                                           List<std::uint32_t> element_strides, TensorMapInterleave interleave,
                                           TensorMapIm2ColWideMode mode, TensorMapSwizzle swizzle,
                                           TensorMapL2Promotion l2_promotion,
-                                          TensorMapFloatOoBfill oob_fill) const {
+                                          TensorMapFloatOobFill oob_fill) const {
     return self().run([&] {
       return cu::tensor_map_encode_im2col_wide(tensor_data_type, address, global_dim, strides,
                                                pixel_box_lower_corner_width, pixel_box_upper_corner_width,

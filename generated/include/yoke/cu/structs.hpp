@@ -149,15 +149,15 @@ union StreamBatchMemOpParams {
     }
   };
 
-  struct MemoryBarrier {
+  struct Barrier {
     StreamBatchMemOpType operation{};
     Flags<StreamMemoryBarrierFlags> flags{};
 
-    constexpr MemoryBarrier& set_operation(StreamBatchMemOpType v) noexcept {
+    constexpr Barrier& set_operation(StreamBatchMemOpType v) noexcept {
       operation = v;
       return *this;
     }
-    constexpr MemoryBarrier& set_flags(Flags<StreamMemoryBarrierFlags> v) noexcept {
+    constexpr Barrier& set_flags(Flags<StreamMemoryBarrierFlags> v) noexcept {
       flags = v;
       return *this;
     }
@@ -167,10 +167,11 @@ union StreamBatchMemOpParams {
   WaitValue wait_value;
   WriteValue write_value;
   FlushRemoteWrites flush_remote_writes;
-  MemoryBarrier memory_barrier;
+  Barrier memory_barrier;
   std::array<std::uint64_t, 6> reserved0_;
   unsigned char reserved_bytes_[48]{};
 
+  constexpr StreamBatchMemOpParams() noexcept : reserved_bytes_{} {}
   constexpr void validate() const noexcept {}
 };
 
@@ -783,6 +784,7 @@ union LaunchAttributeValue {
   unsigned int nvlink_util_centric_scheduling;
   unsigned char reserved_bytes_[64]{};
 
+  constexpr LaunchAttributeValue() noexcept : reserved_bytes_{} {}
   constexpr void validate() const noexcept {}
 };
 

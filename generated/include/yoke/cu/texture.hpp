@@ -183,7 +183,7 @@ YOKE_API TensorMap tensor_map_encode_tiled(TensorMapDataType tensor_data_type, D
                                            List<std::uint64_t> global_dim, List<std::uint64_t> strides,
                                            List<std::uint32_t> box_dim, List<std::uint32_t> element_strides,
                                            TensorMapInterleave interleave, TensorMapSwizzle swizzle,
-                                           TensorMapL2Promotion l2_promotion, TensorMapFloatOoBfill oob_fill);
+                                           TensorMapL2Promotion l2_promotion, TensorMapFloatOobFill oob_fill);
 
 /// cuTensorMapEncodeIm2col, since 12.0.
 YOKE_API TensorMap tensor_map_encode_im2col(
@@ -191,7 +191,7 @@ YOKE_API TensorMap tensor_map_encode_im2col(
     List<std::uint64_t> strides, List<int> pixel_box_lower_corner, List<int> pixel_box_upper_corner,
     std::uint32_t channels_per_pixel, std::uint32_t pixels_per_column, List<std::uint32_t> element_strides,
     TensorMapInterleave interleave, TensorMapSwizzle swizzle, TensorMapL2Promotion l2_promotion,
-    TensorMapFloatOoBfill oob_fill);
+    TensorMapFloatOobFill oob_fill);
 
 /// cuTensorMapEncodeIm2colWide, since 12.8.
 YOKE_API TensorMap tensor_map_encode_im2col_wide(
@@ -199,7 +199,7 @@ YOKE_API TensorMap tensor_map_encode_im2col_wide(
     List<std::uint64_t> strides, int pixel_box_lower_corner_width, int pixel_box_upper_corner_width,
     std::uint32_t channels_per_pixel, std::uint32_t pixels_per_column, List<std::uint32_t> element_strides,
     TensorMapInterleave interleave, TensorMapIm2ColWideMode mode, TensorMapSwizzle swizzle,
-    TensorMapL2Promotion l2_promotion, TensorMapFloatOoBfill oob_fill);
+    TensorMapL2Promotion l2_promotion, TensorMapFloatOobFill oob_fill);
 
 /// cuTensorMapReplaceAddress, since 12.0.
 YOKE_API void tensor_map_replace_address(TensorMap& tensor_map, DevicePtr address);

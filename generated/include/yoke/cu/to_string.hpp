@@ -82,7 +82,7 @@ YOKE_API std::string to_string(StreamCaptureMode value);
 YOKE_API std::string to_string(StreamCaptureStatus value);
 YOKE_API std::string to_string(SynchronizationPolicy value);
 YOKE_API std::string to_string(TensorMapDataType value);
-YOKE_API std::string to_string(TensorMapFloatOoBfill value);
+YOKE_API std::string to_string(TensorMapFloatOobFill value);
 YOKE_API std::string to_string(TensorMapIm2ColWideMode value);
 YOKE_API std::string to_string(TensorMapInterleave value);
 YOKE_API std::string to_string(TensorMapL2Promotion value);

@@ -67,19 +67,19 @@ extern YOKE_API Result (*tensor_map_encode_tiled)(TensorMap*, TensorMapDataType,
                                                   const std::uint64_t*, const std::uint64_t*,
                                                   const std::uint32_t*, const std::uint32_t*,
                                                   TensorMapInterleave, TensorMapSwizzle, TensorMapL2Promotion,
-                                                  TensorMapFloatOoBfill) noexcept;
+                                                  TensorMapFloatOobFill) noexcept;
 extern YOKE_API Result (*tensor_map_encode_im2col)(TensorMap*, TensorMapDataType, std::uint32_t, void*,
                                                    const std::uint64_t*, const std::uint64_t*, const int*,
                                                    const int*, std::uint32_t, std::uint32_t,
                                                    const std::uint32_t*, TensorMapInterleave,
                                                    TensorMapSwizzle, TensorMapL2Promotion,
-                                                   TensorMapFloatOoBfill) noexcept;
+                                                   TensorMapFloatOobFill) noexcept;
 extern YOKE_API Result (*tensor_map_encode_im2col_wide)(TensorMap*, TensorMapDataType, std::uint32_t, void*,
                                                         const std::uint64_t*, const std::uint64_t*, int, int,
                                                         std::uint32_t, std::uint32_t, const std::uint32_t*,
                                                         TensorMapInterleave, TensorMapIm2ColWideMode,
                                                         TensorMapSwizzle, TensorMapL2Promotion,
-                                                        TensorMapFloatOoBfill) noexcept;
+                                                        TensorMapFloatOobFill) noexcept;
 extern YOKE_API Result (*tensor_map_replace_address)(TensorMap*, void*) noexcept;
 
 }  // namespace yoke::cu::detail::slots
@@ -359,7 +359,7 @@ inline Result tensor_map_encode_tiled(TensorMap* tensor_map, TensorMapDataType t
                                       const std::uint32_t* box_dim, const std::uint32_t* element_strides,
                                       TensorMapInterleave interleave, TensorMapSwizzle swizzle,
                                       TensorMapL2Promotion l2_promotion,
-                                      TensorMapFloatOoBfill oob_fill) noexcept {
+                                      TensorMapFloatOobFill oob_fill) noexcept {
   return YOKE_DETAIL_SLOT(detail::slots::tensor_map_encode_tiled)(
       tensor_map, tensor_data_type, tensor_rank, global_address, global_dim, global_strides, box_dim,
       element_strides, interleave, swizzle, l2_promotion, oob_fill);
@@ -373,7 +373,7 @@ inline Result tensor_map_encode_im2col(TensorMap* tensor_map, TensorMapDataType 
                                        std::uint32_t channels_per_pixel, std::uint32_t pixels_per_column,
                                        const std::uint32_t* element_strides, TensorMapInterleave interleave,
                                        TensorMapSwizzle swizzle, TensorMapL2Promotion l2_promotion,
-                                       TensorMapFloatOoBfill oob_fill) noexcept {
+                                       TensorMapFloatOobFill oob_fill) noexcept {
   return YOKE_DETAIL_SLOT(detail::slots::tensor_map_encode_im2col)(
       tensor_map, tensor_data_type, tensor_rank, global_address, global_dim, global_strides,
       pixel_box_lower_corner, pixel_box_upper_corner, channels_per_pixel, pixels_per_column, element_strides,
@@ -387,7 +387,7 @@ inline Result tensor_map_encode_im2col_wide(
     int pixel_box_lower_corner_width, int pixel_box_upper_corner_width, std::uint32_t channels_per_pixel,
     std::uint32_t pixels_per_column, const std::uint32_t* element_strides, TensorMapInterleave interleave,
     TensorMapIm2ColWideMode mode, TensorMapSwizzle swizzle, TensorMapL2Promotion l2_promotion,
-    TensorMapFloatOoBfill oob_fill) noexcept {
+    TensorMapFloatOobFill oob_fill) noexcept {
   return YOKE_DETAIL_SLOT(detail::slots::tensor_map_encode_im2col_wide)(
       tensor_map, tensor_data_type, tensor_rank, global_address, global_dim, global_strides,
       pixel_box_lower_corner_width, pixel_box_upper_corner_width, channels_per_pixel, pixels_per_column,

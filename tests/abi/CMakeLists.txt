@@ -1,0 +1,32 @@
+# The generated assertions hold for the release of the headers that each spec.json was read from.
+function(yoke_abi_test library headers file release)
+  set(text "")
+  if(EXISTS ${file})
+    file(STRINGS ${file} text REGEX "${release}")
+  endif()
+  if(NOT text)
+    add_test(NAME abi_${library} COMMAND sh -c "echo 'skipped: ${file} is not the pinned release'; exit 77")
+    set_tests_properties(abi_${library} PROPERTIES SKIP_RETURN_CODE 77)
+    return()
+  endif()
+  set(folder ${PROJECT_SOURCE_DIR}/generated/tests/${library})
+  set_source_files_properties(${folder}/abi.cpp PROPERTIES GENERATED ON)
+  add_executable(abi_${library} ${folder}/abi.cpp)
+  target_include_directories(abi_${library} PRIVATE ${folder}/stand_ins ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_options(abi_${library} PRIVATE -Wno-deprecated-declarations -Wno-ignored-attributes)
+  target_link_libraries(abi_${library} PRIVATE yoke::yoke ${headers})
+  yoke_run_test(NAME abi_${library} COMMAND abi_${library})
+endfunction()
+
+set(cuda ${YOKE_CUDA_INCLUDE_DIR})
+yoke_abi_test(cu yoke_cuda_headers ${cuda}/cuda.h "define CUDA_VERSION 13000")
+yoke_abi_test(nvrtc yoke_cuda_headers ${cuda}/nvrtc.h "NVRTC_ERROR_TIME_TRACE_FILE_WRITE_FAILED")
+yoke_abi_test(nvjitlink yoke_cuda_headers ${cuda}/nvJitLink.h "__nvJitLinkCreate_13_0")
+yoke_abi_test(nccl yoke_cuda_headers ${cuda}/nccl.h "define NCCL_VERSION_CODE 22809")
+# Later releases dropped this state from a provisional extension.
+yoke_abi_test(cl yoke_opencl_headers ${YOKE_OPENCL_INCLUDE_DIR}/CL/cl_ext.h "CL_COMMAND_BUFFER_STATE_INVALID_KHR")
+
+if(NOT CMAKE_CROSSCOMPILING)
+  yoke_run_test(NAME names COMMAND ${YOKE_PYTHON} tests/abi/test_names.py -v ENVIRONMENT
+    CXX=${CMAKE_CXX_COMPILER} CUDA_INCLUDE=${cuda})
+endif()

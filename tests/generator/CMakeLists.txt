@@ -1,0 +1,5 @@
+if(NOT TARGET yoke_generator)
+  return()
+endif()
+yoke_add_test(generator_test LIBRARIES yoke_generator)
+yoke_run_test(NAME generator COMMAND generator_test)
