@@ -14,6 +14,8 @@
 #include <yoke/device.hpp>
 #include <yoke/event.hpp>
 #include <yoke/export.hpp>
+#include <yoke/kernel.hpp>
+#include <yoke/program.hpp>
 #include <yoke/queue.hpp>
 #include <yoke/view.hpp>
 
@@ -41,6 +43,9 @@ YOKE_API SharedRegion borrow_region(const Device& device, cl::Mem buffer, std::s
 /// Null for an event that marks no work.
 [[nodiscard]] YOKE_API cu::Event cuda_event(const Event& event);
 
+[[nodiscard]] YOKE_API cu::Module cuda_module(const Program& program);
+[[nodiscard]] YOKE_API cu::Function cuda_function(const Kernel& kernel);
+
 /// The address of a view's first element, as a kernel or a CUDA library takes it. Null for an empty buffer.
 template <class T>
 [[nodiscard]] T* cuda_pointer(const View<T>& view) {
@@ -52,6 +57,10 @@ template <class T>
 [[nodiscard]] YOKE_API cl::CommandQueue opencl_queue(const Queue& queue);
 /// Null for an event that marks no work.
 [[nodiscard]] YOKE_API cl::Event opencl_event(const Event& event);
+
+[[nodiscard]] YOKE_API cl::Program opencl_program(const Program& program);
+/// Each launch through yoke sets its arguments anew, so no other thread may launch it while you use it.
+[[nodiscard]] YOKE_API cl::Kernel opencl_kernel(const Kernel& kernel);
 
 /// Null for an empty buffer. A `HostBuffer` has none, and throws.
 template <class T>

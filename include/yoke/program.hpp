@@ -19,6 +19,7 @@ namespace yoke {
 namespace detail {
 
 class ProgramState;
+struct ProgramAccess;
 
 // A parameter that takes any contiguous range of bytes or characters.
 struct BinaryBytes {
@@ -51,7 +52,6 @@ class YOKE_API Program {
  public:
   /// No program. Using it throws `invalid_argument`.
   Program() noexcept = default;
-  explicit Program(std::shared_ptr<detail::ProgramState> state) noexcept;
 
   /// The kernel of this name: "saxpy", "physics::step", or with its parameters for an overload, "fill(int*)".
   /// An instance of a CUDA template that was not in `instantiate` is compiled now, with globals of its own.
@@ -82,6 +82,8 @@ class YOKE_API Program {
   [[nodiscard]] Device device() const;
 
  private:
+  friend struct detail::ProgramAccess;
+
   [[nodiscard]] detail::SharedRegion global_region(std::string_view name, std::size_t element_bytes) const;
 
   std::shared_ptr<detail::ProgramState> state_;

@@ -5,9 +5,12 @@
 
 #include <yoke/cu.hpp>
 #include <yoke/error.hpp>
+#include <yoke/interop.hpp>
 
 #include "runtime/cuda/memory.hpp"
 #include "runtime/cuda/target.hpp"
+#include "runtime/native.hpp"
+#include "runtime/program/program_state.hpp"
 
 namespace yoke::detail::cuda {
 namespace {
@@ -85,3 +88,19 @@ backend::Global Module::global(const std::string& symbol) {
 }
 
 }  // namespace yoke::detail::cuda
+
+namespace yoke {
+
+cu::Module cuda_module(const Program& program) {
+  const detail::ProgramState& state = detail::ProgramAccess::state(program);
+  detail::require_backend(*state.device(), Backend::cuda, "cuda_module");
+  return static_cast<const detail::cuda::Module&>(state.module()).handle();
+}
+
+cu::Function cuda_function(const Kernel& kernel) {
+  const detail::KernelState& state = detail::KernelAccess::state(kernel);
+  detail::require_backend(*state.device, Backend::cuda, "cuda_function");
+  return static_cast<const detail::cuda::Kernel&>(state.backend).function();
+}
+
+}  // namespace yoke

@@ -4,6 +4,10 @@
 
 #include <yoke/cl.hpp>
 #include <yoke/error.hpp>
+#include <yoke/interop.hpp>
+
+#include "runtime/native.hpp"
+#include "runtime/program/program_state.hpp"
 
 namespace yoke::detail::opencl {
 
@@ -28,3 +32,19 @@ std::string Module::binary() {
 }
 
 }  // namespace yoke::detail::opencl
+
+namespace yoke {
+
+cl::Program opencl_program(const Program& program) {
+  const detail::ProgramState& state = detail::ProgramAccess::state(program);
+  detail::require_backend(*state.device(), Backend::opencl, "opencl_program");
+  return static_cast<const detail::opencl::Module&>(state.module()).handle();
+}
+
+cl::Kernel opencl_kernel(const Kernel& kernel) {
+  const detail::KernelState& state = detail::KernelAccess::state(kernel);
+  detail::require_backend(*state.device, Backend::opencl, "opencl_kernel");
+  return static_cast<const detail::opencl::Kernel&>(state.backend).handle();
+}
+
+}  // namespace yoke

@@ -11,49 +11,44 @@
 namespace yoke {
 namespace {
 
-detail::ProgramState& program_state(const std::shared_ptr<detail::ProgramState>& state) {
-  if (!state) detail::KernelAccess::throw_empty("Program");
-  return *state;
-}
+using detail::ProgramAccess;
 
 const detail::Language& language_of(const Device& device) {
   return detail::compiler_of(*detail::Access::state(device)).language();
 }
 
 Program compile_source(const Device& device, detail::Source source, const CompileOptions& options) {
-  return Program(detail::ProgramState::compile(detail::Access::state(device),
-                                               std::make_shared<const detail::Source>(std::move(source)),
-                                               options.instantiate));
+  return ProgramAccess::handle(detail::ProgramState::compile(
+      detail::Access::state(device), std::make_shared<const detail::Source>(std::move(source)),
+      options.instantiate));
 }
 
 }  // namespace
 
-Program::Program(std::shared_ptr<detail::ProgramState> state) noexcept : state_(std::move(state)) {}
+Kernel Program::kernel(std::string_view name) const { return ProgramAccess::state(*this).kernel(name); }
 
-Kernel Program::kernel(std::string_view name) const { return program_state(state_).kernel(name); }
-
-std::vector<std::string> Program::kernel_names() const { return program_state(state_).kernel_names(); }
+std::vector<std::string> Program::kernel_names() const { return ProgramAccess::state(*this).kernel_names(); }
 
 std::vector<Signature> Program::signatures() const {
-  return detail::signatures_of(program_state(state_).image().kernels);
+  return detail::signatures_of(ProgramAccess::state(*this).image().kernels);
 }
 
 detail::SharedRegion Program::global_region(std::string_view name, std::size_t element_bytes) const {
-  return program_state(state_).global(name, element_bytes);
+  return ProgramAccess::state(*this).global(name, element_bytes);
 }
 
 std::vector<std::byte> Program::binary() const {
-  const std::string binary = program_state(state_).binary();
+  const std::string binary = ProgramAccess::state(*this).binary();
   if (binary.empty()) throw Error(ErrorKind::unavailable, "the driver gives no binary for this program");
   const std::span bytes = std::as_bytes(std::span(binary));
   return {bytes.begin(), bytes.end()};
 }
 
-const std::string& Program::log() const { return program_state(state_).image().log; }
+const std::string& Program::log() const { return ProgramAccess::state(*this).image().log; }
 
-bool Program::from_cache() const { return program_state(state_).from_cache(); }
+bool Program::from_cache() const { return ProgramAccess::state(*this).from_cache(); }
 
-Device Program::device() const { return detail::Access::handle(program_state(state_).device()); }
+Device Program::device() const { return detail::Access::handle(ProgramAccess::state(*this).device()); }
 
 Program compile(const Device& device, std::string_view source, const CompileOptions& options) {
   return compile_source(device, detail::load_source(source, options, language_of(device)), options);
@@ -66,7 +61,7 @@ Program compile_file(const Device& device, const Path& path, const CompileOption
 Program load_binary(const Device& device, detail::BinaryBytes bytes) {
   const std::shared_ptr<detail::DeviceState>& state = detail::Access::state(device);
   if (bytes.bytes.empty()) throw Error(ErrorKind::compile, "load_binary: the binary is empty");
-  return Program(std::make_shared<detail::ProgramState>(
+  return ProgramAccess::handle(std::make_shared<detail::ProgramState>(
       state, nullptr, detail::compiler_of(*state).load_binary(std::string(bytes.bytes))));
 }
 

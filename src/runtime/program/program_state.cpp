@@ -41,6 +41,7 @@ const backend::Compiler& compiler_of(DeviceState& device) {
     explicit DeviceCompiler(DeviceState& state) : compiler(state.backend().make_compiler()) {}
     std::unique_ptr<backend::Compiler> compiler;
   };
+  device.require_usable();
   return *device.attached<DeviceCompiler>().compiler;
 }
 
@@ -112,6 +113,7 @@ std::vector<std::string> ProgramState::kernel_names() const {
 }
 
 Kernel ProgramState::kernel(std::string_view name) {
+  device_->require_usable();
   const auto [first, last] = spellings_.equal_range(without_spaces(name));
   if (first == last) {
     if (may_instantiate(name)) return compile_instance(name);
@@ -178,6 +180,7 @@ void ProgramState::refuse_kernel_name(std::string_view name) const {
 }
 
 SharedRegion ProgramState::global(std::string_view name, std::size_t element_bytes) {
+  device_->require_usable();
   std::string symbol(name);
   std::vector<std::string> names;
   for (const GlobalEntry& entry : image_.globals) {

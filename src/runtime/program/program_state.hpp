@@ -31,6 +31,7 @@ class ProgramState : public std::enable_shared_from_this<ProgramState> {
 
   [[nodiscard]] const std::shared_ptr<DeviceState>& device() const noexcept { return device_; }
   [[nodiscard]] const ProgramImage& image() const noexcept { return image_; }
+  [[nodiscard]] const backend::Module& module() const noexcept { return *module_; }
   [[nodiscard]] bool from_cache() const noexcept { return from_cache_; }
   [[nodiscard]] std::vector<std::string> kernel_names() const;
 
@@ -60,6 +61,20 @@ class ProgramState : public std::enable_shared_from_this<ProgramState> {
   /// A lock of its own, so that a compile does not hold up the kernels that exist.
   std::mutex instances_mutex_;
   std::map<std::string, Kernel> instances_;
+};
+
+struct ProgramAccess {
+  /// Throws `invalid_argument` for an empty handle.
+  static ProgramState& state(const Program& program) {
+    if (!program.state_) KernelAccess::throw_empty("Program");
+    return *program.state_;
+  }
+
+  static Program handle(std::shared_ptr<ProgramState> state) noexcept {
+    Program program;
+    program.state_ = std::move(state);
+    return program;
+  }
 };
 
 /// Into the order in which they are listed.
