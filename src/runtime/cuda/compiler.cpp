@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/text.hpp"
 #include "runtime/cuda/demangle.hpp"
 #include "runtime/cuda/device.hpp"
 #include "runtime/cuda/language.hpp"
