@@ -14,6 +14,7 @@
 #include <yoke/device.hpp>
 #include <yoke/event.hpp>
 #include <yoke/export.hpp>
+#include <yoke/graph.hpp>
 #include <yoke/kernel.hpp>
 #include <yoke/program.hpp>
 #include <yoke/queue.hpp>
@@ -42,6 +43,9 @@ YOKE_API SharedRegion borrow_region(const Device& device, cl::Mem buffer, std::s
 [[nodiscard]] YOKE_API cu::Stream cuda_stream(const Queue& queue);
 /// Null for an event that marks no work.
 [[nodiscard]] YOKE_API cu::Event cuda_event(const Event& event);
+/// Valid until the next `recapture`. yoke does not see a launch made through it, so keep `graph` until that
+/// has finished. Throws if the graph is empty, or has a copy or fill of pinned memory alone.
+[[nodiscard]] YOKE_API cu::GraphExec cuda_graph(const Graph& graph);
 
 [[nodiscard]] YOKE_API cu::Module cuda_module(const Program& program);
 [[nodiscard]] YOKE_API cu::Function cuda_function(const Kernel& kernel);

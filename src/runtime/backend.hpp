@@ -134,9 +134,9 @@ class Device {
   [[nodiscard]] virtual const void* pinned_scope() const noexcept { return this; }
   /// Whether somebody else has pinned this host memory, so that the driver's own copy runs at full speed.
   [[nodiscard]] virtual bool has_pinned(const std::byte* /*address*/) { return false; }
-  [[nodiscard]] virtual std::unique_ptr<Builtins> load_builtins();
+  [[nodiscard]] virtual std::unique_ptr<Builtins> load_builtins() = 0;
   /// Null if the driver has no graphs.
-  [[nodiscard]] virtual Graphs* graphs() const noexcept { return nullptr; }
+  [[nodiscard]] virtual Graphs* graphs() const { return nullptr; }
 };
 
 /// The devices that one backend found, and a message for each thing that it had to pass over. A device

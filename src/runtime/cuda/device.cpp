@@ -92,6 +92,7 @@ Device::Device(cu::Device handle, std::optional<cu::BoundContext> context)
       driver_version_(cu::driver_get_version()),
       reads_pageable_memory_(
           cu::device_get_attribute(Attribute::pageable_memory_access_uses_host_page_tables, handle) != 0),
+      primary_(!context),
       description_(describe(handle, compute_capability_, driver_version_)),
       open_(context.has_value()),
       context_(std::move(context)),
@@ -139,5 +140,11 @@ std::unique_ptr<backend::Memory> Device::allocate_pinned(std::size_t bytes) {
 }
 
 void Device::run_bound(FunctionRef<void()> block) { context().run(block); }
+
+// Every context can use pinned memory, but only a primary context is sure to stay.
+const void* Device::pinned_scope() const noexcept {
+  static const char all_primary_contexts = 0;
+  return primary_ ? static_cast<const void*>(&all_primary_contexts) : this;
+}
 
 }  // namespace yoke::detail::cuda

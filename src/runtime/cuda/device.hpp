@@ -45,6 +45,10 @@ class Device final : public backend::Device {
   [[nodiscard]] std::unique_ptr<backend::Memory> allocate_pinned(std::size_t bytes) override;
   [[nodiscard]] std::unique_ptr<backend::Compiler> make_compiler() override;
   void run_bound(FunctionRef<void()> block) override;
+  [[nodiscard]] const void* pinned_scope() const noexcept override;
+  [[nodiscard]] bool has_pinned(const std::byte* address) override;
+  [[nodiscard]] std::unique_ptr<backend::Builtins> load_builtins() override;
+  [[nodiscard]] backend::Graphs* graphs() const override;
 
  private:
   void open();
@@ -53,6 +57,7 @@ class Device final : public backend::Device {
   int compute_capability_;
   int driver_version_;
   bool reads_pageable_memory_;
+  bool primary_;
   backend::Description description_;
   std::mutex mutex_;
   std::atomic<bool> open_;

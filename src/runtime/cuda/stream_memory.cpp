@@ -116,6 +116,10 @@ cu::Context context_of(const Side& side) {
 
 }  // namespace
 
+bool Device::has_pinned(const std::byte* address) {
+  return context().run([&] { return known_to_driver(address); });
+}
+
 void Stream::copy(const Copy& copy) {
   device_.context().run([&] { enqueue_copy(copy, handle_); });
 }

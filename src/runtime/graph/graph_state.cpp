@@ -84,11 +84,14 @@ struct RetiredSteps {
 
 GraphState& GraphState::of(const Graph& graph) {
   if (!graph.state_) throw_moved_from("Graph");
+  graph.state_->device->require_usable();
   return *graph.state_;
 }
 
 Graph GraphState::make(std::shared_ptr<DeviceState> device) {
-  return Graph(std::make_shared<GraphState>(std::move(device)));
+  return Graph({new GraphState(std::move(device)), [](GraphState* state) {
+                  if (!state->device->inherited()) delete state;
+                }});
 }
 
 GraphState::~GraphState() { const RetiredSteps retired(*device, std::move(steps)); }

@@ -20,7 +20,7 @@ struct GraphState {
     const Command* command = nullptr;
   };
 
-  /// Throws `invalid_argument` for a moved-from graph.
+  /// Throws `invalid_argument` for a moved-from graph, and `unavailable` for one from before a fork.
   static GraphState& of(const Graph& graph);
   static Graph make(std::shared_ptr<DeviceState> device);
 

@@ -35,6 +35,7 @@ class Device final : public backend::Device {
   [[nodiscard]] std::unique_ptr<backend::Memory> allocate(std::size_t bytes) override;
   [[nodiscard]] std::unique_ptr<backend::Memory> allocate_pinned(std::size_t bytes) override;
   [[nodiscard]] std::unique_ptr<backend::Compiler> make_compiler() override;
+  [[nodiscard]] std::unique_ptr<backend::Builtins> load_builtins() override;
   void run_bound(FunctionRef<void()> block) override { block(); }
 
  private:

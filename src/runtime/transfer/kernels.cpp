@@ -8,12 +8,6 @@
 #include "runtime/device_state.hpp"
 #include "runtime/transfer/transfer.hpp"
 
-namespace yoke::detail {
-
-std::unique_ptr<backend::Builtins> backend::Device::load_builtins() { return nullptr; }
-
-}  // namespace yoke::detail
-
 namespace yoke::detail::transfer {
 namespace {
 
