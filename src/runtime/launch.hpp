@@ -35,9 +35,10 @@ struct Geometry {
 struct PackedArgument {
   /// A buffer's memory; else null.
   Allocation* allocation;
-  /// A buffer's first byte within that.
+  /// The part of that memory which the kernel gets.
   std::size_t offset_bytes;
-  /// Of the value; of the buffer; or of a local array.
+  std::size_t slice_bytes;
+  /// Of the value, the handle or the address; or of a local array.
   std::size_t size_bytes;
   /// Room for a handle, an address or a converted value.
   std::array<std::uint64_t, 4> words;

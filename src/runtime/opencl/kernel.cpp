@@ -34,7 +34,7 @@ Owned<cl::Mem> make_slice(const PackedArgument& argument) {
       parent = root;
     }
   }
-  return cl::create_sub_buffer(parent, {}, {.origin = offset_bytes, .size = argument.size_bytes});
+  return cl::create_sub_buffer(parent, {}, {.origin = offset_bytes, .size = argument.slice_bytes});
 }
 
 void enqueue_kernel(cl::CommandQueue queue, cl::Kernel kernel, const Launch& launch) {

@@ -24,8 +24,9 @@ void* pack_other(const KernelState& kernel, std::size_t index, ArgumentRef argum
 inline void* pack_buffer(const KernelState& kernel, std::size_t index, std::size_t misalignment_mask,
                          const Region& region, PackedArgument& packed) {
   if (region.place != Place::device) refuse_buffer(kernel, index, region);
-  packed.size_bytes = region.size_bytes();
-  if (packed.size_bytes == 0) {
+  packed.size_bytes = sizeof(void*);
+  packed.slice_bytes = region.size_bytes();
+  if (packed.slice_bytes == 0) {
     packed.allocation = nullptr;
     packed.words[0] = 0;
     return packed.words.data();
