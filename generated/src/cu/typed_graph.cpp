@@ -570,6 +570,7 @@ void graph_exec_destroy(Unowned<GraphExec> graph_exec) {
 }
 
 void graph_destroy(Unowned<Graph> graph) {
+  detail::forget_capture_target(graph.get());
   detail::check(Api::graph_destroy, raw::graph_destroy(graph.get()));
 }
 

@@ -23,7 +23,8 @@ const Origin* exchange_origin(const Origin* origin) noexcept { return std::excha
 
 Origin current_origin() noexcept {
   Context context = current_context_or_null();
-  if (thread_origin != nullptr && thread_origin->context == context) return *thread_origin;
+  if (thread_origin != nullptr && (context == nullptr || context == thread_origin->context))
+    return *thread_origin;
   return {context, nullptr};
 }
 

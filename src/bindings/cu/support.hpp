@@ -49,6 +49,10 @@ class TerminatedImage {
 /// Gives up the log buffers that link_create made for `state`; they must outlive it.
 std::shared_ptr<void> take_link_logs(LinkState state);
 
+/// The graphs that captures were begun on. The second says whether `graph` was one.
+void note_capture_target(Graph graph);
+bool forget_capture_target(Graph graph);
+
 /// An attribute's value, followed by zeros, for a call that takes no size and may read more than was given.
 class PaddedValue {
  public:

@@ -59,7 +59,8 @@ YOKE_API void stream_begin_capture_to_graph(Stream stream, Graph graph, List<Gra
 /// cuThreadExchangeStreamCaptureMode, since 10.1.
 YOKE_API StreamCaptureMode thread_exchange_stream_capture_mode(StreamCaptureMode mode);
 
-/// cuStreamEndCapture, since 10.0. Its owner calls graph_destroy.
+/// cuStreamEndCapture, since 10.0. Its owner calls graph_destroy. A graph that was given to
+/// stream_begin_capture_to_graph keeps its first owner.
 YOKE_API Owned<Graph> stream_end_capture(Stream stream);
 
 /// cuStreamIsCapturing, since 10.0.
