@@ -107,12 +107,28 @@ TEST(Processes, AForkedChildGetsAnErrorAndMayDestroyWhatItInherited) {
   });
 }
 
+TEST(Processes, AKernelsFaultLosesTheDeviceAndLeavesDestructorsQuiet) {
+  const Device device = select_device();
+  YOKE_SKIP_IF(device.properties().kind != DeviceKind::gpu, "on a CPU, a kernel's fault ends the process");
+  expect_in_new_process([] {
+    const Queue queue(select_device());
+    const Buffer<std::uint32_t> values = queue.zeros<std::uint32_t>(32, {.pooled = false});
+    const HostBuffer<int> pinned = queue.alloc_host<int>(32, {.pooled = false});
+    scale_add(queue, values, 1, 1);
+    queue.sync();
+    queue.launch(cover(32).block(32), scale_add_kernel(), nullptr, 32, 1, 1);
+    EXPECT_TRUE(throws(ErrorKind::device_lost, {"restart"}, [&] { queue.sync(); }));
+    EXPECT_TRUE(throws(ErrorKind::device_lost, {"restart"}, [&] { (void)queue.download(values); }));
+  });
+}
+
 TEST(Processes, ATraceHasATrackWithEachQueuesWork) {
-  // The new process runs this test from the start too, and must not choose a file of its own.
-  const TempFolder folder;
-  const std::string inherited = os::environment("YOKE_TRACE");
-  const ScopedVariable trace("YOKE_TRACE", inherited.empty() ? folder / "trace.json" : inherited);
-  YOKE_SKIP_IF(!inherited.empty() && !inherited.ends_with("/trace.json"), "this run is traced itself");
+  // The new process runs this test from its start too, and must keep the file that it was given.
+  std::optional<TempFolder> folder;
+  const std::string inherited = os::environment("YOKE_TEST_TRACE");
+  const std::string file = inherited.empty() ? folder.emplace() / "trace.json" : inherited;
+  const ScopedVariable handed_down("YOKE_TEST_TRACE", file);
+  const ScopedVariable trace("YOKE_TRACE", file);
   expect_in_new_process([] {
     const Queue queue(select_device());
     const Buffer<std::uint32_t> values = queue.upload({1U});
@@ -120,9 +136,8 @@ TEST(Processes, ATraceHasATrackWithEachQueuesWork) {
     scale_add(queue, values, 2, 1);
     EXPECT_EQ(queue.download(values), std::vector{5U});
   });
-  EXPECT_TRUE(holds(
-      read_file(folder / "trace.json"),
-      {"queue 1 on ", "\"copy to device\"", "\"fill on device\"", "\"scale_add\"", "\"copy to host\""}));
+  EXPECT_TRUE(holds(read_file(file), {"queue 1 on ", "\"copy to device\"", "\"fill on device\"",
+                                      "\"scale_add\"", "\"copy to host\""}));
 }
 
 }  // namespace

@@ -60,13 +60,9 @@ void copy_buffer(cl::CommandQueue queue, const Copy& copy) {
                                to.row_pitch_bytes, slice_pitch(to, box));
 }
 
-/// Within one buffer OpenCL wants equal pitches, and drivers mistake interleaved rows for an overlap.
+/// Within one buffer OpenCL wants equal pitches, and drivers see an overlap in boxes that have none.
 bool needs_detour(const Copy& copy) noexcept {
-  const auto& [from, to, box] = copy;
-  if (box.flat() || from.memory->handle() != to.memory->handle()) return false;
-  return from.row_pitch_bytes != to.row_pitch_bytes || slice_pitch(from, box) != slice_pitch(to, box) ||
-         (from.offset_bytes < to.offset_bytes + reach_bytes(to, box) &&
-          to.offset_bytes < from.offset_bytes + reach_bytes(from, box));
+  return !copy.box.flat() && copy.from.memory->handle() == copy.to.memory->handle();
 }
 
 }  // namespace

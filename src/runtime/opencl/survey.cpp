@@ -32,6 +32,7 @@ void survey_platform(cl::Platform platform, std::string title, backend::Survey& 
 }  // namespace
 
 backend::Survey survey() {
+  cl::detail::require(cl::Api::get_platform_ids);
   const std::vector<cl::Platform> platforms = cl::get_platform_ids();
   backend::Survey found{{}, broken_icd_files(platforms.size())};
   if (platforms.empty()) {
