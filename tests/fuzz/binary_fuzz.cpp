@@ -1,0 +1,26 @@
+// sources: src/core/error.cpp src/runtime/source/text.cpp src/runtime/program/type_names.cpp
+// sources: src/runtime/cuda/binary.cpp src/runtime/cuda/ptx.cpp src/runtime/cuda/demangle.cpp
+
+#include <cstdint>
+
+#include <yoke/error.hpp>
+
+#include "check.hpp"
+#include "runtime/cuda/demangle.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  namespace cuda = yoke::detail::cuda;
+  try {
+    const cuda::BinaryContents contents =
+        cuda::read_binary(cuda::tidy_binary({data, data + size}), size % 2 == 0 ? 0 : 90);
+    const yoke::detail::ProgramImage image = cuda::describe_binary({}, contents);
+    for (std::size_t i = 0; i < contents.kernels.size(); ++i) {
+      yoke::fuzz::check(
+          image.kernels.at(i).signature.parameters.size() == contents.kernels[i].parameter_bytes.size(),
+          "a signature has as many parameters as the binary");
+    }
+  } catch (const yoke::Error& error) {
+    yoke::fuzz::check(error.kind() == yoke::ErrorKind::compile, "a bad binary is a compile error");
+  }
+  return 0;
+}

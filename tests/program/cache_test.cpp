@@ -1,0 +1,113 @@
+#include <array>
+#include <cstdio>
+#include <filesystem>
+#include <vector>
+
+#include <yoke/cache.hpp>
+
+#include "program/fixture.hpp"
+
+namespace yoke::test {
+namespace {
+
+class Cache : public ProgramTest {
+ protected:
+  Cache() {
+    write_file(header, "#define VALUE 1\ntypedef int number;\n");
+    write_file(source,
+               "#include <yoke/kernel.h>\n#include \"value.h\"\nKERNEL void k(GLOBAL number* out) { *out = "
+               "VALUE; }\n");
+  }
+
+  [[nodiscard]] bool hits(const CompileOptions& options = {}) const {
+    return compile_file(device, source, options).from_cache();
+  }
+
+  // What each of so many processes, all started at once, prints.
+  [[nodiscard]] std::vector<std::string> run_clients(std::size_t count) const {
+    const std::string command = "'" + built_file("program_cache_client") + "' '" + source + "'";
+    std::vector<std::FILE*> pipes(count);
+    for (std::FILE*& pipe : pipes) pipe = popen(command.c_str(), "r");
+    std::vector<std::string> outputs;
+    for (std::FILE* pipe : pipes) {
+      std::array<char, 4096> text{};
+      outputs.emplace_back(text.data(), std::fread(text.data(), 1, text.size(), pipe));
+      EXPECT_EQ(pclose(pipe), 0) << outputs.back();
+    }
+    return outputs;
+  }
+
+  [[nodiscard]] std::string result(int value) const {
+    return "k(int*) = " + std::to_string(on_fake() ? 0 : value) + "\n";
+  }
+
+  TempFolder folder;
+  ScopedVariable location{"YOKE_CACHE_DIR", folder / "cache/yoke"};
+  ScopedVariable on{"YOKE_CACHE", ""};
+  std::string source = folder / "k.yk";
+  std::string header = folder / "value.h";
+};
+
+// What does not depend on the backend is tested where compiles are quick.
+class CudaCache : public Cache {
+ protected:
+  void SetUp() override { YOKE_SKIP_IF(!on_cuda(), "this is OpenCL"); }
+};
+
+TEST_F(Cache, ServesANewProcessWithoutACompilerUntilAnIncludeChanges) {
+  EXPECT_FALSE(hits());
+  EXPECT_TRUE(hits());
+  EXPECT_EQ(run_clients(1)[0], "hit " + result(1));
+  write_file(header, "#define VALUE 2\ntypedef int number;\n");
+  EXPECT_TRUE(holds(run_clients(1)[0], {"miss", result(2)}));
+
+  const std::vector<CacheEntry> entries = cache_entries();
+  ASSERT_EQ(entries.size(), 2U);
+  EXPECT_EQ(entries[0].source_name, source);
+  EXPECT_EQ(entries[0].kernel_names, std::vector<std::string>{"k"});
+  EXPECT_TRUE(entries[0].target.starts_with(to_string(device.backend())));
+  EXPECT_EQ(clear_cache(), 2U);
+  EXPECT_TRUE(cache_entries().empty());
+}
+
+TEST_F(CudaCache, MissesWhenAnyOptionDiffers) {
+  EXPECT_FALSE(hits());
+  EXPECT_FALSE(hits({.defines = {"A"}}));
+  EXPECT_FALSE(hits({.flags = {"--use_fast_math"}}));
+  EXPECT_TRUE(hits({.flags = {"-DA"}}));
+  clear_cache();
+  EXPECT_FALSE(hits());
+}
+
+TEST_F(CudaCache, IsNotUsedWhenOffOrWhenAnIncludeIsComputed) {
+  {
+    const ScopedVariable off("YOKE_CACHE", "off");
+    EXPECT_FALSE(hits() || hits());
+  }
+  write_file(source, "#define NAME \"value.h\"\n#include NAME\n__global__ void k(number* out) {}\n");
+  EXPECT_FALSE(hits() || hits());
+  EXPECT_FALSE(std::filesystem::exists(cache_directory()));
+}
+
+TEST_F(CudaCache, WorksFromMemoryWhenItsFolderCannotBeMade) {
+  const ScopedVariable impossible("YOKE_CACHE_DIR", header + "/cache");
+  EXPECT_FALSE(hits());
+  EXPECT_TRUE(hits());
+}
+
+TEST_F(CudaCache, ReplacesADamagedEntry) {
+  EXPECT_FALSE(hits());
+  std::filesystem::resize_file(cache_entries().at(0).path, 500);
+  EXPECT_TRUE(holds(run_clients(1)[0], {"miss", result(1)}));
+  EXPECT_EQ(run_clients(1)[0], "hit " + result(1));
+}
+
+TEST_F(CudaCache, IsSharedBySixteenProcesses) {
+  for (const std::string& output : run_clients(16)) EXPECT_TRUE(output.ends_with(result(1))) << output;
+  const std::filesystem::directory_iterator files(cache_directory());
+  EXPECT_EQ(std::distance(begin(files), end(files)), 1);
+  EXPECT_TRUE(hits());
+}
+
+}  // namespace
+}  // namespace yoke::test

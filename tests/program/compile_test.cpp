@@ -1,0 +1,120 @@
+#include <algorithm>
+#include <vector>
+
+#include "program/encodings.hpp"
+#include "program/fixture.hpp"
+
+namespace yoke::test {
+namespace {
+
+class Compile : public ProgramTest {
+ protected:
+  ScopedVariable no_cache{"YOKE_CACHE", "off"};
+  TempFolder folder;
+
+  // A place in a log, as this backend's compiler writes it.
+  [[nodiscard]] std::string place(const std::string& file, int line) const {
+    return file + (on_cuda() ? "(" + std::to_string(line) + ")" : ":" + std::to_string(line) + ":");
+  }
+};
+
+TEST_F(Compile, GivesTheSameSignatureOnEachBackend) {
+  const Signature signature = portable("saxpy").signature();
+  EXPECT_EQ(to_string(signature), "saxpy(float, const float*, float*, unsigned)");
+  EXPECT_EQ(signature.parameters[1], (Parameter{"x", "const float*", ParameterKind::pointer,
+                                                Type::of(DType::float32), true, Check::full}));
+  EXPECT_TRUE(signature.fully_checked());
+  EXPECT_EQ(to_string(portable("scalars").signature()),
+            "scalars(double*, char, unsigned char, short, int, unsigned, long, unsigned long, double)");
+  EXPECT_EQ(to_string(portable("structs").signature()), "structs(double*, Settings, const Settings*, Table)");
+  EXPECT_EQ(to_string(portable("is_null").signature()), "is_null(const void*, int*)");
+}
+
+TEST_F(Compile, ListsTheKernelsForAMisspeltName) {
+  const std::vector<std::string> names = program("portable.yk").kernel_names();
+  EXPECT_EQ(names.size(), 12U);
+  EXPECT_TRUE(std::is_sorted(names.begin(), names.end()));
+  EXPECT_TRUE(refused({"portable.yk", "'saxby'", "saxpy, scalars"}, [&] { (void)portable("saxby"); }));
+  EXPECT_TRUE(refused({"'saxby<int>'", "saxpy"}, [&] { (void)portable("saxby<int>"); }));
+}
+
+TEST_F(Compile, ReportsErrorsAtTheUsersFileAndLine) {
+  write_file(folder / "unused.h", std::string(30, '\n'));
+  write_file(folder / "my headers/bad é.h", "#pragma once\n\nDEVICE int f() { return first_mistake; }\n");
+  write_file(folder / "main.yk",
+             "#include <yoke/kernel.h>\n#if 0\n#include \"unused.h\"\n#include \"absent.h\"\n#endif\n"
+             "DEVICE int g() { return second_mistake; }\n#include \"my headers/bad é.h\"\n"
+             "KERNEL void k() { third_mistake = 1; }\n");
+  EXPECT_TRUE(throws(ErrorKind::compile,
+                     {place(folder / "my headers/bad é.h", 3), place(folder / "main.yk", 6),
+                      place(folder / "main.yk", 8), "third_mistake"},
+                     [&] {
+                       (void)compile_file(device, folder / "main.yk", {.defines = {"A", "B=2"}});
+                     }));
+}
+
+TEST_F(Compile, NamesAMissingIncludeAndWhereItLooked) {
+  EXPECT_TRUE(
+      throws(ErrorKind::compile, {place("<source>", 2), "absent.h", folder.path(), "include_dirs"},
+             [&] { (void)compile(device, "\n#include \"absent.h\"\n", {.include_dirs = {folder.path()}}); }));
+}
+
+TEST_F(Compile, SaysWhenTheSourceIsInTheOtherLanguage) {
+  EXPECT_TRUE(throws(ErrorKind::compile, {"looks like"}, [&] {
+    (void)compile(device, on_cuda() ? "__kernel void k() {}" : "__global__ void k() {}");
+  }));
+}
+
+TEST_F(Compile, TakesFilesAsUsersHaveThem) {
+  std::string main = "// caf\xc3\xa9\n#include <yoke/kernel.h>\n";
+  std::string sum = "0";
+  int count = 0;
+  for (const auto& form : saved_forms("// é\n#define VALUE_@ \\\n  1\n")) {
+    const std::string number = std::to_string(count++);
+    const std::size_t mark = form.second.find('@');
+    // In a wide encoding, a character has room for one letter.
+    const char letter = static_cast<char>('A' + count);
+    write_file(folder / ("in clüde/part " + number + ".H"),
+               std::string(form.second).replace(mark, 1, 1, letter));
+    main += "#include <part " + number + ".H>\n";
+    sum += std::string(" + VALUE_") + letter;
+  }
+  main += "KERNEL void k(GLOBAL int* out) {\n  out[0] = " + sum +
+          ";\n  out[1] = sizeof(TEXT);\n  out[2] = (TYPE)(SUM(2, 3));\n  out[3] = ON + FROM_FLAG + "
+          "__LINE__;\n}\n";
+  write_file(folder / "mes données/Main File.YK", saved_forms(main).back().second);
+
+  const Program compiled =
+      compile_file(device, folder / "mes données/Main File.YK",
+                   {.defines = {R"(TEXT="a \"b\" -I c")", "TYPE=unsigned int", "SUM(a, b)=a + b", "ON"},
+                    .include_dirs = {folder / "in clüde"},
+                    .flags = {"-DFROM_FLAG=100"}});
+  const Buffer<int> out = queue.zeros<int>(4);
+  queue.launch(exactly(1), compiled.kernel("k"), out);
+  YOKE_NEEDS_RESULTS();
+  EXPECT_EQ(queue.download(out), (std::vector{count, 11, 5, 101 + count + 7}));
+}
+
+TEST_F(Compile, GivesABinaryThatLoadsAgainAndKeepsRunningWithoutItsProgram) {
+  const Buffer<int> out = queue.zeros<int>(1);
+  const char* source =
+      "#include <yoke/kernel.h>\n#warning take care\nKERNEL void put(GLOBAL int* p, int v) { *p = v; }";
+  {
+    const Program compiled = compile(device, source);
+    EXPECT_TRUE(holds(compiled.log(), {"take care"}));
+    const Program loaded = load_binary(device, compiled.binary());
+    EXPECT_EQ(loaded.kernel_names(), std::vector<std::string>{"put"});
+    EXPECT_TRUE(refused({"takes 2"}, [&] { queue.launch(exactly(1), loaded.kernel("put"), out); }));
+    queue.launch(exactly(1), loaded.kernel("put"), out, 7);
+  }
+  EXPECT_EQ(queue.download(out)[0], on_fake() ? 0 : 7);
+}
+
+TEST_F(Compile, RefusesBytesThatAreNoBinary) {
+  EXPECT_TRUE(
+      throws(ErrorKind::compile, {"binary"}, [&] { (void)load_binary(device, std::string(200, 'x')); }));
+  EXPECT_TRUE(throws(ErrorKind::compile, {"empty"}, [&] { (void)load_binary(device, std::string()); }));
+}
+
+}  // namespace
+}  // namespace yoke::test
