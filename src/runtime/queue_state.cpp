@@ -136,7 +136,9 @@ void QueueState::use_from_elsewhere(Allocation& allocation) {
     if (const auto allocated = allocation.home->fence(allocation.ready)) wait(allocated);
   }
   const std::lock_guard lock(allocation.mutex);
-  std::erase_if(allocation.other_uses, [](const Use& use) { return use.timeline->ended(); });
+  std::erase_if(allocation.other_uses, [](const Use& use) {
+    return use.timeline->closed() && use.timeline->known_finished(use.number);
+  });
   allocation.other_uses.push_back({timeline_, next_});
 }
 

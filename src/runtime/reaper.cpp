@@ -28,20 +28,26 @@ CallbackScope::CallbackScope() noexcept { ++callback_depth; }
 CallbackScope::~CallbackScope() { --callback_depth; }
 bool CallbackScope::active() noexcept { return callback_depth != 0; }
 
-bool all_finished(const std::vector<Use>& uses) noexcept {
-  return std::all_of(uses.begin(), uses.end(),
-                     [](const Use& use) { return use.timeline->finished(use.number); });
-}
-
 Reaper::Reaper(const backend::Description& device) noexcept : device_(device) {}
 
 void Reaper::watch(std::shared_ptr<Timeline> timeline) {
-  const std::lock_guard lock(mutex_);
-  if (timelines_.size() >= prune_at_) {
-    std::erase_if(timelines_, [](const auto& watched) { return watched->ended(); });
-    prune_at_ = 2 * timelines_.size();
+  {
+    const std::lock_guard lock(mutex_);
+    timelines_.push_back(std::move(timeline));
+    if (timelines_.size() <= prune_at_) return;
   }
-  timelines_.push_back(std::move(timeline));
+  forget_ended_queues();
+}
+
+void Reaper::forget_ended_queues() {
+  for (const Use& use : in_flight()) {
+    if (use.timeline->closed()) static_cast<void>(use.timeline->finished(use.number));
+  }
+  const std::lock_guard lock(mutex_);
+  std::erase_if(timelines_, [](const auto& watched) {
+    return watched->closed() && watched->known_finished(watched->submitted());
+  });
+  prune_at_ = 2 * timelines_.size();
 }
 
 std::vector<Use> Reaper::in_flight() {
@@ -77,18 +83,28 @@ bool Reaper::may_free() noexcept {
     if (resources_.size() > most_resources || held_bytes_ > device_.properties.memory_bytes / 4) return true;
   }
   try {
-    return all_finished(in_flight());
+    const std::vector<Use> uses = in_flight();
+    return std::all_of(uses.begin(), uses.end(),
+                       [](const Use& use) { return use.timeline->finished(use.number); });
   } catch (const std::bad_alloc&) {
     return true;
   }
 }
 
 void Reaper::destroy_finished(std::deque<Entry>& entries) noexcept {
+  const auto known_finished = [](const Use& use) { return use.timeline->known_finished(use.number); };
   while (true) {
     // Declared first, so that it is destroyed outside the lock: its destructor may come back here.
     Entry entry;
-    const std::lock_guard lock(mutex_);
-    if (entries.empty() || !all_finished(entries.front().uses)) return;
+    std::unique_lock lock(mutex_);
+    if (entries.empty()) return;
+    const std::vector<Use>& uses = entries.front().uses;
+    if (const auto open = std::find_if_not(uses.begin(), uses.end(), known_finished); open != uses.end()) {
+      const Use use = *open;
+      lock.unlock();
+      if (!use.timeline->finished(use.number)) return;
+      continue;
+    }
     entry = std::move(entries.front());
     entries.pop_front();
     held_bytes_ -= entry.bytes;
@@ -117,8 +133,7 @@ void Reaper::drain() {
     wait_for_all(uses);
     destroy_finished(*entries);
   }
-  const std::lock_guard lock(mutex_);
-  std::erase_if(timelines_, [](const auto& watched) { return watched->ended(); });
+  forget_ended_queues();
 }
 
 void Reaper::wait_until_idle() { wait_for_all(in_flight()); }

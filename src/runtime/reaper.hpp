@@ -58,11 +58,13 @@ class Reaper {
     std::size_t bytes = 0;
   };
 
+  void forget_ended_queues();
   void collect_finished() noexcept;
   void destroy_finished(std::deque<Entry>& entries) noexcept;
   [[nodiscard]] bool may_free() noexcept;
 
   const backend::Description& device_;
+  /// Never held during a driver call, which may wait for a callback that releases something.
   std::mutex mutex_;
   std::vector<std::shared_ptr<Timeline>> timelines_;
   std::size_t prune_at_ = 0;
@@ -71,8 +73,5 @@ class Reaper {
   std::size_t held_bytes_ = 0;
   std::atomic<std::size_t> count_{0};
 };
-
-/// Asks the drivers whether all of it has finished, without blocking.
-[[nodiscard]] bool all_finished(const std::vector<Use>& uses) noexcept;
 
 }  // namespace yoke::detail

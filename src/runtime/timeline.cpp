@@ -68,14 +68,7 @@ void Timeline::close() noexcept {
   }
   const std::lock_guard lock(mutex_);
   stream_ = nullptr;
-}
-
-bool Timeline::ended() noexcept {
-  {
-    const std::lock_guard lock(mutex_);
-    if (stream_ != nullptr) return false;
-  }
-  return finished(submitted());
+  closed_.store(true, std::memory_order_release);
 }
 
 }  // namespace yoke::detail

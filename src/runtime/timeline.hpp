@@ -45,8 +45,7 @@ class Timeline {
   /// Marks the end of the work. The stream is not touched afterwards.
   void close() noexcept;
 
-  /// Whether it is closed, and all its work has finished.
-  [[nodiscard]] bool ended() noexcept;
+  [[nodiscard]] bool closed() const noexcept { return closed_.load(std::memory_order_acquire); }
 
  private:
   struct Fence {
@@ -58,6 +57,7 @@ class Timeline {
 
   std::atomic<WorkNumber> submitted_{0};
   std::atomic<WorkNumber> finished_{0};
+  std::atomic<bool> closed_{false};
   std::mutex mutex_;
   backend::Stream* stream_;
   std::deque<Fence> fences_;
