@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Builds the benchmarks with optimisation and runs them. Arguments go to Google Benchmark:
+#   ./dev bench --benchmark_filter=upload
+# The results, and a plot if there is a GPU, are left in build-release/.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+./dev build --preset release yoke_bench_cpu yoke_bench_gpu
+for part in cpu gpu; do
+  scripts/with-driver.sh any "build-release/bin/yoke_bench_$part" "--benchmark_out=build-release/$part.json" "$@"
+done
+if [[ -s build-release/gpu.json ]]; then
+  python3 bench/plot.py build-release/gpu.json build-release/transfer-rates.svg
+fi
+python3 bench/frameworks.py
