@@ -49,7 +49,7 @@ installed() {
 }
 
 parse() {
-  [[ ! -d $work/api/$1 ]] || "$generator" parse "$work/api/$1" "${@:2}"
+  [[ ! -d $work/api/$1 ]] || "$generator" parse "$work/api/$1" "${@:2}" | sed "s|$work/||"
 }
 
 # Only what changed since the last run is formatted again.

@@ -77,6 +77,10 @@ bool is_reserved(const Field& field) { return glob_match("reserved*|pad|padding|
 std::vector<std::string> grow(Spec& fresh, const Spec& earlier) {
   std::vector<std::string> news;
   grow_list(fresh.functions, earlier.functions, "function", news);
+  // Annotations and typed functions use the names of parameters, which a header is free to change.
+  for (const Function& before : earlier.functions) {
+    find_named(fresh.functions, before.name)->parameters = before.parameters;
+  }
   // New functions go last, so that each Api enumerator keeps its value.
   const auto rank = [&](const Function& function) {
     const Function* before = find_named(earlier.functions, function.name);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cstring>
 #include <string_view>
@@ -68,10 +69,16 @@ std::string describe_enum(const TypeInfo& type, std::int64_t value) {
   }
   if (type.kind == TypeKind::enumeration) return type.name + ("(" + number_text(value) + ")");
   std::vector<std::string> names;
-  for (const NamedValue& named : type.values) {
-    if (named.value == 0 || (value & named.value) != named.value) continue;
-    names.emplace_back(named.name);
-    value &= ~named.value;
+  // Some sets hold a small number in their low bits, so the widest name that fits goes first.
+  const auto bits_matched = [&](const NamedValue& named) {
+    return (value & named.value) == named.value ? std::popcount(static_cast<std::uint64_t>(named.value)) : 0;
+  };
+  while (true) {
+    const auto best = std::max_element(type.values.begin(), type.values.end(),
+                                       [&](auto& a, auto& b) { return bits_matched(a) < bits_matched(b); });
+    if (bits_matched(*best) == 0) break;
+    names.emplace_back(best->name);
+    value &= ~best->value;
   }
   if (value != 0) names.push_back(hex_number(value));
   return names.empty() ? "{}" : detail::join(names, " | ");

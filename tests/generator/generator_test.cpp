@@ -148,12 +148,12 @@ TEST(Model, AnEnumsPrefixIsRecordedAndNeverRecomputed) {
 TEST(Spec, OnlyGrows) {
   const spec::Spec before = parse_toy(R"(typedef struct { int a; } toyArgs_v1; typedef toyArgs_v1 toyArgs;
                                          typedef enum { TOY_A = 1, TOY_B = 2 } toyKind;
-                                         void toyRun(toyArgs* args); void toyOld(void); void toyBent(int n);)");
+                                         void toyRun(toyArgs* args); void toyOld(void); void toyKept(int size); void toyBent(int n);)");
   spec::Spec after = parse_toy(R"(typedef struct { int a; } toyArgs_v1;
                                   typedef struct { int a, b; } toyArgs_v2; typedef toyArgs_v2 toyArgs;
                                   typedef enum { TOY_A = 1, TOY_C = 3 } toyKind;
                                   #define toyRun toyRun_v2
-                                  void toyRun(toyArgs* args); void toyBent(double n);)",
+                                  void toyRun(toyArgs* args); void toyBent(double n); void toyKept(int bytes);)",
                                before);
   EXPECT_TRUE(test::holds(join(spec::grow(after, before), "\n"),
                           {"new function toyRun_v2", "gone function toyOld", "changed function toyBent",
@@ -163,6 +163,7 @@ TEST(Spec, OnlyGrows) {
     EXPECT_EQ(after.functions[i].symbol, before.functions[i].symbol);
     EXPECT_TRUE(after.functions[i].parameters == before.functions[i].parameters);
   }
+  EXPECT_EQ(spec::find_named(after.functions, "toyKept")->parameters[0].name, "size");
   EXPECT_EQ(spec::find_named(after.records, "toyArgs")->size, 4U);
   EXPECT_EQ(after.functions.back().parameters[0].type.spelling(), "toyArgs_v2*");
   EXPECT_EQ(spec::find_named(after.enums, "toyKind")->values.size(), 3U);

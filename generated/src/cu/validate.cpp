@@ -28,6 +28,12 @@ void Memcpy2D::validate() const {
     faults.add("dst_device is null, but dst_memory_type is unified");
   if ((s.width_in_bytes && s.height) && s.dst_memory_type == MemoryType::array && !s.dst_array)
     faults.add("dst_array is null, but dst_memory_type is array");
+  if (s.width_in_bytes && s.height &&
+      (s.src_memory_type < MemoryType::host || s.src_memory_type > MemoryType::unified))
+    faults.add("src_memory_type is not set; set it, or call set_src_host, set_src_device or set_src_array");
+  if (s.width_in_bytes && s.height &&
+      (s.dst_memory_type < MemoryType::host || s.dst_memory_type > MemoryType::unified))
+    faults.add("dst_memory_type is not set; set it, or call set_dst_host, set_dst_device or set_dst_array");
   faults.check("cu::Memcpy2D");
 }
 
@@ -50,6 +56,12 @@ void Memcpy3D::validate() const {
     faults.add("dst_device is null, but dst_memory_type is unified");
   if ((s.width_in_bytes && s.height && s.depth) && s.dst_memory_type == MemoryType::array && !s.dst_array)
     faults.add("dst_array is null, but dst_memory_type is array");
+  if (s.width_in_bytes && s.height && s.depth &&
+      (s.src_memory_type < MemoryType::host || s.src_memory_type > MemoryType::unified))
+    faults.add("src_memory_type is not set; set it, or call set_src_host, set_src_device or set_src_array");
+  if (s.width_in_bytes && s.height && s.depth &&
+      (s.dst_memory_type < MemoryType::host || s.dst_memory_type > MemoryType::unified))
+    faults.add("dst_memory_type is not set; set it, or call set_dst_host, set_dst_device or set_dst_array");
   faults.check("cu::Memcpy3D");
 }
 
@@ -72,6 +84,12 @@ void Memcpy3DPeer::validate() const {
     faults.add("dst_device is null, but dst_memory_type is unified");
   if ((s.width_in_bytes && s.height && s.depth) && s.dst_memory_type == MemoryType::array && !s.dst_array)
     faults.add("dst_array is null, but dst_memory_type is array");
+  if (s.width_in_bytes && s.height && s.depth &&
+      (s.src_memory_type < MemoryType::host || s.src_memory_type > MemoryType::unified))
+    faults.add("src_memory_type is not set; set it, or call set_src_host, set_src_device or set_src_array");
+  if (s.width_in_bytes && s.height && s.depth &&
+      (s.dst_memory_type < MemoryType::host || s.dst_memory_type > MemoryType::unified))
+    faults.add("dst_memory_type is not set; set it, or call set_dst_host, set_dst_device or set_dst_array");
   faults.check("cu::Memcpy3DPeer");
 }
 
