@@ -1,7 +1,9 @@
 #include "runtime/graph/merged_uploads.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <limits>
 #include <utility>
 
 #include <yoke/error.hpp>
@@ -18,8 +20,19 @@ constexpr std::size_t max_merged_upload_bytes = std::size_t{64} << 10;
 constexpr std::size_t max_merged_total_bytes = std::size_t{1} << 30;
 // A transfer and a kernel cost about as much as three copies.
 constexpr std::size_t min_scattered_uploads = 4;
+// Growing a new list for each batch costs more in page faults than the batch's own work.
+constexpr std::size_t max_spare_uploads = 1 << 16;
 
 }  // namespace
+
+MergedUploads::MergedUploads(QueueState& queue)
+    : queue_(queue), arena_(queue), uploads_(std::exchange(queue.attached<Spare>().uploads, {})) {}
+
+void MergedUploads::finish() {
+  arena_.note_submitted();
+  uploads_.clear();
+  if (uploads_.capacity() <= max_spare_uploads) queue_.attached<Spare>().uploads = std::move(uploads_);
+}
 
 bool MergedUploads::add(const Copy& copy) {
   const Box& box = copy.box;
@@ -69,9 +82,10 @@ void MergedUploads::send(const std::vector<Command>& commands) {
 
 // Where two uploads write the same byte the later must win, so they go to different waves.
 void MergedUploads::plan(std::size_t begin, std::size_t end) {  // NOLINT(misc-no-recursion)
-  if (end - begin < min_scattered_uploads) {
-    waves_.push_back({begin, end});
-  } else if (!sort_if_disjoint(std::span(uploads_).subspan(begin, end - begin))) {
+  const auto uploads = std::span(uploads_).subspan(begin, end - begin);
+  if (uploads.size() < min_scattered_uploads || seen_to_be_disjoint(uploads)) {
+    add_wave(begin, end);
+  } else if (!sort_if_disjoint(uploads)) {
     const std::size_t middle = begin + (end - begin) / 2;
     plan(begin, middle);
     plan(middle, end);
@@ -84,6 +98,37 @@ void MergedUploads::plan(std::size_t begin, std::size_t end) {  // NOLINT(misc-n
       }
     }
   }
+}
+
+// Where one kernel reaches all the targets, and they lie close together, a bitmap saves sorting them.
+bool MergedUploads::seen_to_be_disjoint(std::span<const Upload> uploads) const {
+  const auto address_of = [&](const Upload& upload) {
+    return (flat_addresses_ ? upload.handle : 0) + upload.to_offset;
+  };
+  std::size_t low = std::numeric_limits<std::size_t>::max();
+  std::size_t high = 0;
+  std::size_t bits = 0;
+  std::size_t total_bytes = 0;
+  for (const Upload& upload : uploads) {
+    if (!flat_addresses_ && upload.handle != uploads.front().handle) return false;
+    const std::size_t first = address_of(upload);
+    low = std::min(low, first);
+    high = std::max(high, first + upload.bytes);
+    bits |= first | upload.bytes;
+    total_bytes += upload.bytes;
+  }
+  const int shift = std::countr_zero(bits);
+  const std::size_t cells = (high - low) >> shift;
+  if (cells > 512 * uploads.size() || total_bytes >> shift > 16 * uploads.size()) return false;
+  std::vector<bool> taken(cells);
+  for (const Upload& upload : uploads) {
+    const std::size_t first = (address_of(upload) - low) >> shift;
+    for (std::size_t cell = first; cell < first + (upload.bytes >> shift); ++cell) {
+      if (taken[cell]) return false;
+      taken[cell] = true;
+    }
+  }
+  return true;
 }
 
 bool MergedUploads::sort_if_disjoint(std::span<Upload> uploads) {

@@ -15,7 +15,7 @@ namespace yoke::detail {
 /// run of them in place, at its turn among the batch's other commands.
 class MergedUploads {
  public:
-  explicit MergedUploads(QueueState& queue) noexcept : queue_(queue), arena_(queue) {}
+  explicit MergedUploads(QueueState& queue);
 
   [[nodiscard]] std::size_t size() const noexcept { return uploads_.size(); }
 
@@ -26,7 +26,8 @@ class MergedUploads {
   void send(const std::vector<Command>& commands);
   /// Enqueues the next of those runs.
   void place(const UploadRun& run);
-  void finish() { arena_.note_submitted(); }
+  /// Leaves its memory, and its size, to the queue's next batch.
+  void finish();
 
  private:
   struct Upload {
@@ -44,7 +45,13 @@ class MergedUploads {
     std::optional<std::size_t> table_offset;
   };
 
+  struct Spare {
+    explicit Spare(QueueState& /*queue*/) {}
+    std::vector<Upload> uploads;
+  };
+
   void plan(std::size_t begin, std::size_t end);
+  [[nodiscard]] bool seen_to_be_disjoint(std::span<const Upload> uploads) const;
   static bool sort_if_disjoint(std::span<Upload> uploads);
   void add_wave(std::size_t begin, std::size_t end);
   void copy_one_by_one(const Wave& wave);
