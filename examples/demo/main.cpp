@@ -15,13 +15,13 @@
 
 namespace {
 
-// One step of the wave equation. Each cell's next height replaces its previous one.
+// One step of the wave equation for each inner cell, whose next height replaces its previous one. An exact
+// launch needs no bounds check, which lets a CPU device vectorise it.
 const char* const source = R"(
   #include <yoke/kernel.h>
   KERNEL void ripple(GLOBAL const float* speed_squared, GLOBAL const float* damping, GLOBAL const float* now,
-                     GLOBAL float* before, uint width, uint height, uint source_column, float push) {
+                     GLOBAL float* before, uint width, uint source_column, float push) {
     size_t x = get_global_id(0) + 1, y = get_global_id(1) + 1, i = y * width + x;
-    if (x + 1 >= width || y + 1 >= height) return;
     float curvature = now[i - 1] + now[i + 1] + now[i - width] + now[i + width] - 4 * now[i];
     float velocity = (now[i] - before[i]) * (1 - damping[i]);
     before[i] = now[i] + velocity + speed_squared[i] * curvature + (x == source_column ? push : 0.0f);
@@ -42,8 +42,8 @@ tank::Wave simulate(const yoke::Queue& queue, const yoke::Kernel& ripple, const 
   yoke::Buffer<float> now = queue.zeros<float>(damping.size());
   yoke::Buffer<float> before = queue.zeros<float>(damping.size());
   for (int step = 0; step < tank::steps; ++step) {
-    queue.launch(yoke::cover(tank::width - 2, tank::height - 2), ripple, speed_squared, damping, now, before,
-                 tank::width, tank::height, tank::source_column, tank::drive(step));
+    queue.launch(yoke::exactly(tank::width - 2, tank::height - 2), ripple, speed_squared, damping, now, before,
+                 tank::width, tank::source_column, tank::drive(step));
     std::swap(now, before);
   }
   return {queue.download(now), queue.download(before)};
