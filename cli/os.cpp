@@ -14,6 +14,7 @@
 #else
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #endif
@@ -41,11 +42,30 @@ std::FILE* open_for_writing(const std::filesystem::path& path, Existing existing
 
 bool flush_to_disk(std::FILE* file) { return _commit(_fileno(file)) == 0; }
 
+void remove_if_interrupted(const std::filesystem::path& /*path*/) {}
+
 bool is_terminal(std::FILE* file) { return _isatty(_fileno(file)) != 0; }
 
 void survive_file_size_limit() {}
 
 #else
+
+namespace {
+
+// Nodes are never freed, so that a handler on any thread may walk the list at any time.
+struct Temporary {
+  std::string path;
+  const Temporary* next;
+};
+std::atomic<const Temporary*> temporaries = nullptr;
+
+void remove_temporaries_and_end(int signal) {
+  for (const Temporary* file = temporaries; file != nullptr; file = file->next) unlink(file->path.c_str());
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(std::raise(signal));
+}
+
+}  // namespace
 
 std::vector<std::string> arguments(int argc, char** argv) { return {argv + (argc > 0 ? 1 : 0), argv + argc}; }
 
@@ -55,6 +75,15 @@ std::FILE* open_for_writing(const std::filesystem::path& path, Existing existing
 
 bool flush_to_disk(std::FILE* file) {
   return fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOSYS;  // Not every file system can.
+}
+
+void remove_if_interrupted(const std::filesystem::path& path) {
+  temporaries = new Temporary{path.string(), temporaries};
+  for (const int signal : {SIGHUP, SIGINT, SIGPIPE, SIGTERM}) {
+    // One that was ignored, as under nohup, stays so.
+    if (std::signal(signal, remove_temporaries_and_end) == SIG_IGN)
+      static_cast<void>(std::signal(signal, SIG_IGN));
+  }
 }
 
 bool is_terminal(std::FILE* file) { return isatty(fileno(file)) != 0; }

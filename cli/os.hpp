@@ -19,6 +19,10 @@ std::FILE* open_for_writing(const std::filesystem::path& path, Existing existing
 /// Returns false and sets errno on failure.
 bool flush_to_disk(std::FILE* file);
 
+/// Removes this temporary file, if it still exists, when a signal such as Ctrl-C ends the process. Not on
+/// Windows, where an open file cannot be removed.
+void remove_if_interrupted(const std::filesystem::path& path);
+
 bool is_terminal(std::FILE* file);
 
 /// Makes a write past the file size limit fail as other writes do, where it would kill the process.

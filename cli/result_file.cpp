@@ -44,6 +44,7 @@ ResultFile::ResultFile(std::string path) : path_(std::move(path)), target_(utf8_
     file_ = os::open_for_writing(temporary_, os::Existing::refuse);
     if (file_ == nullptr && errno != EEXIST) fail_with_errno();
   }
+  os::remove_if_interrupted(temporary_);
   // Some file systems have no permissions, which is no reason to lose the result.
   if (exists(earlier)) fs::permissions(temporary_, earlier.permissions(), error);
 }

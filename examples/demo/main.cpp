@@ -42,8 +42,8 @@ tank::Wave simulate(const yoke::Queue& queue, const yoke::Kernel& ripple, const 
   yoke::Buffer<float> now = queue.zeros<float>(damping.size());
   yoke::Buffer<float> before = queue.zeros<float>(damping.size());
   for (int step = 0; step < tank::steps; ++step) {
-    queue.launch(yoke::exactly(tank::width - 2, tank::height - 2), ripple, speed_squared, damping, now, before,
-                 tank::width, tank::source_column, tank::drive(step));
+    queue.launch(yoke::exactly(tank::width - 2, tank::height - 2), ripple, speed_squared, damping, now,
+                 before, tank::width, tank::source_column, tank::drive(step));
     std::swap(now, before);
   }
   return {queue.download(now), queue.download(before)};

@@ -5,6 +5,17 @@
 #include <thread>
 
 namespace yoke::test {
+namespace {
+
+cl::Platform preferred_platform() {
+  const std::vector<cl::Platform> platforms = cl::get_platform_ids();
+  for (const cl::Platform each : platforms) {
+    if (!cl::get_device_ids(each, cl::DeviceType::gpu).empty()) return each;
+  }
+  return platforms.at(0);
+}
+
+}  // namespace
 
 const char* const OpenCL::source = R"(
   kernel void twice(global int* values) { values[get_global_id(0)] *= 2; }
@@ -60,8 +71,7 @@ bool eventually(detail::FunctionRef<bool()> holds) {
 }
 
 OpenCL::OpenCL()
-    : platform(cl::get_platform_ids().at(0)),
-      device(cl::get_device_ids(platform, cl::DeviceType::all).at(0)) {
+    : platform(preferred_platform()), device(cl::get_device_ids(platform, cl::DeviceType::all).at(0)) {
   static const Owned<cl::Context> shared = cl::create_context({}, device);
   context = shared;
   queue = cl::create_command_queue(context, device, cl::CommandQueueProperties::profiling_enable);

@@ -24,8 +24,8 @@ Ints counting(std::size_t count, int first = 0);
 /// Waits for something that a driver's thread does, for at most ten seconds.
 bool eventually(detail::FunctionRef<bool()> holds);
 
-/// The first device of the first platform, with one context and one built program for all tests, and a new
-/// profiling queue for each.
+/// A GPU if there is one, else the first device, with one context and one built program for all tests, and a
+/// new profiling queue for each.
 class OpenCL : public ::testing::Test {
  protected:
   static constexpr auto read_write = cl::MemFlags::read_write;

@@ -3,10 +3,12 @@
 import io
 import os
 import resource
+import select
 import stat
+import subprocess
 
 import numpy as np
-from harness import KERNELS, NO_DRIVERS, CommandTest
+from harness import KERNELS, NO_DRIVERS, YOKE, CommandTest
 
 
 class Results(CommandTest):
@@ -44,6 +46,21 @@ class Results(CommandTest):
             self.run_kernel("add", 2, "out=pipe,3", 3)
             np.testing.assert_array_equal(np.load(io.BytesIO(pipe.read())), [2, 2, 2])
         self.assertTrue((self.folder / "pipe").is_fifo())
+
+    def test_an_interrupted_run_leaves_no_temporary_file(self):
+        earlier = self.save("first.npy", np.ones(3))
+        os.mkfifo(self.folder / "pipe")
+        outputs = ["out=first.npy,3,float64", "out=pipe,2000000,float64"]
+        words = [YOKE, "run", KERNELS, "keep", *outputs, *["in=first.npy"] * 14, "--exactly", "1"]
+        # The pipe is never read, so the run stops there, between writing the first result and renaming it.
+        with open(os.open(self.folder / "pipe", os.O_RDWR), "rb") as pipe:
+            with subprocess.Popen(words, cwd=self.folder) as process:
+                select.select([pipe], [], [], 60)
+                meanwhile = self.files()
+                process.terminate()
+        self.assertEqual(len(meanwhile), 3)
+        self.assertEqual(self.files(), ["first.npy", "pipe"])
+        self.assert_saved("first.npy", earlier)
 
     def test_names_may_hold_spaces_commas_and_any_letters(self):
         x = self.save("ü, 1.npy", np.arange(3, dtype=np.float32))
