@@ -26,14 +26,15 @@ void print_seconds(Work work) {
   std::printf("%.9f\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
 }
 
-void start_on_cuda(bool cached) {
+void start_on_cuda(const std::string& mode) {
+  setenv("CUDA_CACHE_DISABLE", "1", 1);  // NVRTC has a cache of its own, and a hit there is no compile.
   const Queue queue(select_device("cuda"));
   queue.sync();
-  if (cached) {
+  if (mode == "cached-cuda") {
     print_seconds([&] { return compile(queue.device(), saxpy_cuda).kernel("saxpy"); });
     return;
   }
-  static_cast<void>(nvrtc::version());  // Loading the compiler is left out of its time.
+  if (mode == "loaded-nvrtc") static_cast<void>(nvrtc::version());
   queue.native([&] {
     print_seconds([&] {
       const auto program = nvrtc::create_program(saxpy_cuda);
@@ -78,15 +79,14 @@ void start_on_opencl(bool cached) {
 }
 
 void call_through_pointer(int count) {
-  void* driver = dlopen(std::getenv("YOKE_CUDA_LIBRARY"), RTLD_NOW);  // NOLINT(concurrency-mt-unsafe)
-  // NOLINTNEXTLINE(*-reinterpret-cast)
+  void* driver = dlopen(std::getenv("YOKE_CUDA_LIBRARY"), RTLD_NOW);
   const auto call = reinterpret_cast<int (*)(void*)>(dlsym(driver, "cuStreamSynchronize"));
   for (int i = 0; i < count; ++i) call(nullptr);
 }
 
 void run_mode(const std::string& mode, int count) {
-  if (mode == "cached-cuda" || mode == "nvrtc") {
-    start_on_cuda(mode == "cached-cuda");
+  if (mode == "cached-cuda" || mode == "nvrtc" || mode == "loaded-nvrtc") {
+    start_on_cuda(mode);
   } else if (mode == "cached-opencl" || mode == "opencl-source") {
     start_on_opencl(mode == "cached-opencl");
   } else if (mode == "pointer-calls") {

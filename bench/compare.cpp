@@ -72,12 +72,11 @@ bool add(const std::string& name, int rounds, const std::function<void(benchmark
       const auto* error = dynamic_cast<const Error*>(&failure);
       if (error == nullptr || error->kind() != ErrorKind::unavailable) {
         std::fprintf(stderr, "%s failed: %s\n", name.c_str(), failure.what());
-        std::exit(1);  // NOLINT(concurrency-mt-unsafe)
+        std::exit(1);
       }
       state.SkipWithError(("skipped: " + std::string(failure.what())).c_str());
     }
   };
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it.
   benchmark::RegisterBenchmark(name.c_str(), guarded)->Iterations(rounds)->UseManualTime();
   return true;
 }

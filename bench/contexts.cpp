@@ -80,10 +80,13 @@ void race_bound_call(benchmark::State& state) {
 template <class Worker>
 Runner posting(const char* name, Worker& worker) {
   const auto work = [&worker] {
-    int count = 0;
-    for (int i = 0; i < call_count; ++i) worker.post([&count] { ++count; });
+    // On a cache line of its own, or the worker would slow the poster down through its stack.
+    struct alignas(128) {
+      int count = 0;
+    } tasks;
+    for (int i = 0; i < call_count; ++i) worker.post([&tasks] { ++tasks.count; });
     worker.sync();
-    verify(count == call_count, "posted tasks");
+    verify(tasks.count == call_count, "posted tasks");
   };
   return timed(name, work, call_count);
 }

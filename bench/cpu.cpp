@@ -34,11 +34,9 @@ void race_call(benchmark::State& state, const std::string& mode) {
 void race_null_launch(benchmark::State& state) {
   constexpr unsigned elements = 1024;
   constexpr int count = 100'000;
-  // NOLINTBEGIN(concurrency-mt-unsafe)
   setenv("YOKE_OPENCL_LIBRARY", built_file("libnull_opencl.so").c_str(), 1);
   const Queue queue(select_device("opencl"));
   unsetenv("YOKE_OPENCL_LIBRARY");
-  // NOLINTEND(concurrency-mt-unsafe)
   const Kernel saxpy = compile(queue.device(), saxpy_opencl).kernel("saxpy");
   const Buffer<float> x = queue.alloc<float>(elements);
   const Buffer<float> y = queue.alloc<float>(elements);

@@ -30,7 +30,7 @@ void* driver_symbol(const char* name);
 [[noreturn]] void throw_status(const char* function, CUresult status);
 
 inline CUdeviceptr address_of(const View<std::uint8_t>& view) {
-  return reinterpret_cast<CUdeviceptr>(cuda_pointer(view));  // NOLINT(*-reinterpret-cast)
+  return reinterpret_cast<CUdeviceptr>(cuda_pointer(view));
 }
 
 /// The first CUDA GPU as yoke sees it and as plain driver code does, with memory for each that is made once.

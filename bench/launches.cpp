@@ -70,7 +70,9 @@ void race_allocation(benchmark::State& state) {
 }
 
 void race_warm_start(benchmark::State& state) {
-  race(state, {in_new_process("yoke", "cached-cuda"), in_new_process("NVRTC", "nvrtc")},
+  race(state,
+       {in_new_process("yoke", "cached-cuda"), in_new_process("NVRTC", "nvrtc"),
+        in_new_process("loaded_NVRTC", "loaded-nvrtc")},
        {faster(50, "NVRTC")});
 }
 

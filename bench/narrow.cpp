@@ -146,7 +146,7 @@ void race_small_uploads(benchmark::State& state, bool shuffled) {
   Gpu& gpu = Gpu::get();
   std::vector<std::size_t> places(count);
   std::iota(places.begin(), places.end(), 0);
-  if (shuffled) std::shuffle(places.begin(), places.end(), std::mt19937(1));  // NOLINT(cert-msc*)
+  if (shuffled) std::shuffle(places.begin(), places.end(), std::mt19937(1));
   gpu.queue.fill(gpu.memory.slice(0, count * spacing), 0);
   const auto ours = [&] {
     gpu.queue.batch([&] {

@@ -20,7 +20,7 @@ class Graphs : public ForcedTest {
 
   // A foreign call that sets the first word.
   void set_natively(std::uint32_t value) {
-    const cu::DevicePtr address{reinterpret_cast<std::uintptr_t>(cuda_pointer(values))};  // NOLINT(*-cast)
+    const cu::DevicePtr address{reinterpret_cast<std::uintptr_t>(cuda_pointer(values))};
     cu::memset_d32_async(address, value, 1, cuda_stream(queue));
   }
 

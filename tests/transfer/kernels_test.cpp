@@ -38,7 +38,7 @@ class BuiltinKernels : public ForcedTest {
 
   void expect_kernels(std::size_t count) { EXPECT_EQ(overrides.kernel_count, on_fake() ? 0 : count); }
 
-  std::mt19937 random{1};  // NOLINT(cert-msc*)
+  std::mt19937 random{1};
 };
 
 TEST_F(BuiltinKernels, CopyWindowsOfEveryAlignment) {

@@ -42,7 +42,7 @@ TEST_F(Ring, MovesEverySizeAroundAPieceAndALap) {
 }
 
 TEST_F(Ring, MovesWindowsWithGapsOnEitherSideAndLeavesTheGapsAlone) {
-  std::mt19937 random(1);  // NOLINT(cert-msc*)
+  std::mt19937 random(1);
   for (unsigned round = 0; round < 60; ++round) {
     overrides.plan->piece_bytes = 1 + random() % 700;
     overrides.plan->stores = round % 2 == 0 ? transfer::Stores::cached : transfer::Stores::streaming;

@@ -61,7 +61,7 @@ Graph Queue::capture(detail::FunctionRef<void()> block) const {
 void Queue::recapture(Graph& graph, detail::FunctionRef<void()> block) const {
   // The block may drop the caller's handles.
   const Queue self = *this;
-  const Graph held = graph;
+  const Graph held = graph;  // NOLINT(performance-unnecessary-copy-initialization)
   detail::QueueState& queue = detail::Access::state(self);
   detail::GraphState& state = detail::graph_on(queue, held, "recapture");
   state.assign(queue, detail::CaptureRecorder(queue).record(block));

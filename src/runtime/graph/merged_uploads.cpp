@@ -81,21 +81,21 @@ void MergedUploads::send(const std::vector<Command>& commands) {
 }
 
 // Where two uploads write the same byte the later must win, so they go to different waves.
-void MergedUploads::plan(std::size_t begin, std::size_t end) {  // NOLINT(misc-no-recursion)
+void MergedUploads::plan(std::size_t begin, std::size_t end) {
   const auto uploads = std::span(uploads_).subspan(begin, end - begin);
   if (uploads.size() < min_scattered_uploads || seen_to_be_disjoint(uploads)) {
     add_wave(begin, end);
-  } else if (!sort_if_disjoint(uploads)) {
+    return;
+  }
+  if (!sort_if_disjoint(uploads)) {
     const std::size_t middle = begin + (end - begin) / 2;
     plan(begin, middle);
     plan(middle, end);
-  } else if (flat_addresses_) {
-    add_wave(begin, end);
-  } else {
-    for (std::size_t last = begin; last < end; ++last) {
-      if (last + 1 == end || uploads_[last + 1].handle != uploads_[last].handle) {
-        add_wave(std::exchange(begin, last + 1), last + 1);
-      }
+    return;
+  }
+  for (std::size_t next = begin + 1; next <= end; ++next) {
+    if (next == end || (!flat_addresses_ && uploads_[next].handle != uploads_[begin].handle)) {
+      add_wave(std::exchange(begin, next), next);
     }
   }
 }

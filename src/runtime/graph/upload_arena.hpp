@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -24,6 +25,7 @@ class UploadArena {
     const std::size_t end = offset + (bytes + alignment_bytes - 1) / alignment_bytes * alignment_bytes;
     if (end > capacity_) grow(end);
     size_ = end;
+    prefetch(offset + prefetch_distance, end + prefetch_distance);
     return offset;
   }
 
@@ -36,6 +38,16 @@ class UploadArena {
   void note_submitted();
 
  private:
+  // The device read these lines last, so each is a miss that the caller's next atomic operation would wait
+  // for.
+  static constexpr std::size_t prefetch_distance = 2048;
+  void prefetch([[maybe_unused]] std::size_t begin, [[maybe_unused]] std::size_t end) const noexcept {
+#ifdef __GNUC__
+    end = std::min({end, begin + prefetch_distance, capacity_});
+    for (; begin < end; begin += 64) __builtin_prefetch(start_.host + begin, 1);
+#endif
+  }
+
   void grow(std::size_t needed);
 
   QueueState& queue_;

@@ -25,7 +25,6 @@ void copy_row_portably(std::byte* to, const std::byte* from, std::size_t bytes) 
 
 #ifdef YOKE_X86_STREAMING
 
-// NOLINTBEGIN(*-reinterpret-cast,portability-simd-intrinsics)
 __attribute__((target("avx2"), always_inline)) inline void stream_line(std::byte* to, const std::byte* from) {
   const auto* source = reinterpret_cast<const __m256i*>(from);
   auto* target = reinterpret_cast<__m256i*>(to);
@@ -55,7 +54,6 @@ __attribute__((target("avx2"))) void stream_row_avx2(std::byte* to, const std::b
   for (; bytes - done >= line_bytes; done += line_bytes) stream_line(to + done, from + done);
   std::memcpy(to + done, from + done, bytes - done);
 }
-// NOLINTEND(*-reinterpret-cast,portability-simd-intrinsics)
 
 RowCopier streaming_copier() { return __builtin_cpu_supports("avx2") ? stream_row_avx2 : copy_row_portably; }
 

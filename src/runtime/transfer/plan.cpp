@@ -21,7 +21,7 @@ std::size_t effort_of(const Box& box) { return box.size_bytes() + box.rows * box
 
 // Below these sizes, waking the threads takes about as long as the driver's whole copy.
 bool too_small_to_stage(const Copy& copy) noexcept {
-  return effort_of(copy.box) < (copy.from.place == Place::host ? 3 * mib : 3 * mib / 2);
+  return effort_of(copy.box) < (copy.from.place == Place::host ? 3 * mib : mib + mib / 4);
 }
 
 std::optional<Plan> plan_for(const Copy& copy, unsigned cores) {
@@ -35,16 +35,17 @@ std::optional<Plan> plan_for(const Copy& copy, unsigned cores) {
   // The rest of the program, and the driver's own threads, keep an eighth of the cores.
   const std::size_t spare = std::min<std::size_t>(cores - 1 - cores / 8, Job::max_helpers);
   plan.helpers =
-      static_cast<unsigned>(std::min(spare, huge ? spare : std::min<std::size_t>(2 + effort / mib, 11)));
+      static_cast<unsigned>(std::min(spare, huge ? spare : std::min<std::size_t>(2 + effort / mib, 9)));
 
-  // Streaming is the faster way for each thread, but sends an upload through main memory twice. Given enough
-  // threads, it pays to keep a short lap of the ring in their caches, where the device finds it.
-  const bool cached = huge && copy.from.place == Place::host && plan.helpers >= 11;
+  // Streaming is the faster way for each thread, but sends an upload through main memory twice, which holds
+  // it below the bus's rate. Enough threads reach that rate through the cache, where the device finds the
+  // ring.
+  const bool cached = huge && copy.from.place == Place::host && plan.helpers >= 9;
   plan.stores = cached ? Stores::cached : Stores::streaming;
 
   plan.piece_bytes = std::max((huge ? 128 * kib : 64 * kib) / effort_per_byte, 2 * kib);
-  plan.lap_pieces = std::min((cached ? 16 * mib : Ring::capacity_bytes) / plan.piece_bytes, Job::window);
-  plan.max_chunk_pieces = std::min(plan.lap_pieces / 4, (huge ? 8 * mib : 2 * mib) / plan.piece_bytes);
+  plan.lap_pieces = std::min(Ring::capacity_bytes / plan.piece_bytes, Job::window);
+  plan.max_chunk_pieces = std::min(plan.lap_pieces / 4, (huge ? 8 * mib : 4 * mib) / plan.piece_bytes);
   plan.min_chunk_pieces = std::min(plan.max_chunk_pieces, 256 * kib / plan.piece_bytes);
   return plan;
 }
