@@ -26,6 +26,12 @@ void refuse_length(const char* call, NamedLength given, NamedLength leader, std:
                         rule);
 }
 
+void throw_explained(const Error& error, std::string_view log) {
+  std::string message = error.what();
+  if (!log.empty()) message.append("\n").append(log);
+  throw Error(error.kind(), message, error.code(), error.call());
+}
+
 void cut_at_nul(std::string& text) { text.resize(std::min(text.size(), text.find('\0'))); }
 
 CStringArray::CStringArray(List<std::string_view> strings) : strings_(strings.begin(), strings.end()) {

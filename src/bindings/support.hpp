@@ -22,6 +22,10 @@ namespace yoke::detail {
 /// Throws `invalid_argument`, with the call's name before `problem`.
 [[noreturn]] void refuse_call(const char* call, const std::string& problem);
 
+/// Throws `error` with a log after its message. The error is made first, since fetching a log makes more
+/// calls.
+[[noreturn]] void throw_explained(const Error& error, std::string_view log);
+
 inline std::size_t size_of(Bytes bytes) noexcept { return bytes.size_bytes(); }
 template <class B>
 std::size_t size_of(Borrowed<B> memory) noexcept {

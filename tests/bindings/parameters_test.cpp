@@ -168,6 +168,12 @@ TEST(HeldCallback, SendsAnExceptionToTheHook) {
   EXPECT_TRUE(holds(RecordedErrors::messages[0], {"callback", "oops"}));
 }
 
+TEST(EmptyAnswers, DoNotHideAMissingLibrary) {
+  if (cl::available()) GTEST_SKIP() << "it needs YOKE_OPENCL_LIBRARY to name no file";
+  EXPECT_TRUE(throws(ErrorKind::unavailable, {"clGetPlatformIDs", "no-such-library"},
+                     [] { cl::get_platform_ids(); }));
+}
+
 TEST(SharedCounts, AreCheckedBeforeTheDriverIsCalled) {
   const std::vector<cu::GraphNode> two(2);
   const std::vector<cu::GraphNode> three(3);

@@ -10,7 +10,10 @@ namespace yoke::cl {
 std::vector<Platform> get_platform_ids() {
   std::uint32_t num_platforms{};
   const Result outcome = raw::get_platform_ids(0, nullptr, &num_platforms);
-  if (outcome == Result::platform_not_found_khr) return {};
+  if (outcome == Result::platform_not_found_khr) {
+    detail::require(Api::get_platform_ids);
+    return {};
+  }
   if (outcome != Result{}) detail::fail(Api::get_platform_ids, outcome);
   if (num_platforms == 0) return {};
   std::vector<Platform> platforms(num_platforms);
@@ -40,7 +43,10 @@ void get_platform_info(Platform platform, PlatformInfo param_name, WritableBytes
 std::vector<Device> get_device_ids(Platform platform, Flags<DeviceType> device_type) {
   std::uint32_t num_devices{};
   const Result outcome = raw::get_device_ids(platform, device_type, 0, nullptr, &num_devices);
-  if (outcome == Result::device_not_found) return {};
+  if (outcome == Result::device_not_found) {
+    detail::require(Api::get_device_ids);
+    return {};
+  }
   if (outcome != Result{}) detail::fail(Api::get_device_ids, outcome);
   if (num_devices == 0) return {};
   std::vector<Device> devices(num_devices);

@@ -116,7 +116,10 @@ void get_mutable_command_info_khr(MutableCommandKhr command, MutableCommandInfoK
 std::vector<Platform> icd_get_platform_ids_khr() {
   std::uint32_t num_platforms{};
   const Result outcome = raw::icd_get_platform_ids_khr(0, nullptr, &num_platforms);
-  if (outcome == Result::platform_not_found_khr) return {};
+  if (outcome == Result::platform_not_found_khr) {
+    detail::require(Api::icd_get_platform_ids_khr);
+    return {};
+  }
   if (outcome != Result{}) detail::fail(Api::icd_get_platform_ids_khr, outcome);
   if (num_platforms == 0) return {};
   std::vector<Platform> platforms(num_platforms);

@@ -41,7 +41,10 @@ void build_program(Program program, List<Device> devices, CString options, Callb
   const Result outcome =
       raw::build_program(program, static_cast<std::uint32_t>(devices.size()), devices.data(), options.c_str(),
                          held ? on_build_program : nullptr, held.token());
-  if (outcome != Result{}) detail::fail(Api::build_program, outcome, detail::build_logs(program));
+  if (outcome != Result{}) {
+    const Error error = detail::make_error(Api::build_program, outcome);
+    yoke::detail::throw_explained(error, detail::build_logs(program));
+  }
   held.keep();
 }
 
@@ -59,7 +62,10 @@ void compile_program(Program program, List<Device> devices, CString options, Lis
       program, static_cast<std::uint32_t>(devices.size()), devices.data(), options.c_str(),
       static_cast<std::uint32_t>(input_headers.size()), input_headers.data(), raw_header_include_names.data(),
       held ? on_compile_program : nullptr, held.token());
-  if (outcome != Result{}) detail::fail(Api::compile_program, outcome, detail::build_logs(program));
+  if (outcome != Result{}) {
+    const Error error = detail::make_error(Api::compile_program, outcome);
+    yoke::detail::throw_explained(error, detail::build_logs(program));
+  }
   held.keep();
 }
 
@@ -75,7 +81,10 @@ Owned<Program> link_program(Context context, List<Device> devices, CString optio
       raw::link_program(context, static_cast<std::uint32_t>(devices.size()), devices.data(), options.c_str(),
                         static_cast<std::uint32_t>(input_programs.size()), input_programs.data(),
                         held ? on_link_program : nullptr, held.token(), &outcome);
-  if (outcome != Result{}) detail::fail(Api::link_program, outcome, detail::release_for_logs(result));
+  if (outcome != Result{}) {
+    const Error error = detail::make_error(Api::link_program, outcome);
+    yoke::detail::throw_explained(error, detail::release_for_logs(result));
+  }
   held.keep();
   return Owned<Program>(result, [](Program made) { release_program(made); });
 }

@@ -151,12 +151,6 @@ Owned<Event> enqueue_marker(CommandQueue command_queue) {
   return Owned<Event>(event, [](Event made) { release_event(made); });
 }
 
-void enqueue_wait_for_events(CommandQueue command_queue, List<Event> event_list) {
-  detail::check(Api::enqueue_wait_for_events,
-                raw::enqueue_wait_for_events(command_queue, static_cast<std::uint32_t>(event_list.size()),
-                                             event_list.data()));
-}
-
 void enqueue_barrier(CommandQueue command_queue) {
   detail::check(Api::enqueue_barrier, raw::enqueue_barrier(command_queue));
 }

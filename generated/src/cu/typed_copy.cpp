@@ -231,8 +231,10 @@ void mem_batch_decompress_async(List<MemDecompressParams> params_array, unsigned
   const Result outcome =
       raw::mem_batch_decompress_async(const_cast<MemDecompressParams*>(params_array.data()),
                                       params_array.size(), flags, &failed_index, stream);
-  if (outcome != Result{})
-    detail::fail(Api::mem_batch_decompress_async, outcome, detail::name_failed_item(failed_index));
+  if (outcome != Result{}) {
+    const Error error = detail::make_error(Api::mem_batch_decompress_async, outcome);
+    yoke::detail::throw_explained(error, detail::name_failed_item(failed_index));
+  }
 }
 
 }  // namespace yoke::cu

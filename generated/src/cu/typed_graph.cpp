@@ -678,7 +678,10 @@ Owned<GraphExec> graph_instantiate(Graph graph) {
   std::array<char, 1024> log{};
   GraphExec graph_exec{};
   const Result outcome = raw::graph_instantiate(&graph_exec, graph, nullptr, log.data(), log.size() - 1);
-  if (outcome != Result{}) detail::fail(Api::graph_instantiate, outcome, log.data());
+  if (outcome != Result{}) {
+    const Error error = detail::make_error(Api::graph_instantiate, outcome);
+    yoke::detail::throw_explained(error, log.data());
+  }
   return Owned<GraphExec>(graph_exec, [](GraphExec made) { graph_exec_destroy(made); });
 }
 

@@ -21,23 +21,29 @@ void destroy(Unowned<Handle> handle) {
 
 void add_data(Handle handle, InputType input_type, Bytes data, CString name) {
   const Result outcome = raw::add_data(handle, input_type, data.data(), data.size_bytes(), name.c_str());
-  if (outcome != Result{})
-    detail::fail(Api::add_data, outcome,
-                 yoke::detail::text_or_nothing([&] { return get_error_log(handle); }));
+  if (outcome != Result{}) {
+    const Error error = detail::make_error(Api::add_data, outcome);
+    yoke::detail::throw_explained(error,
+                                  yoke::detail::text_or_nothing([&] { return get_error_log(handle); }));
+  }
 }
 
 void add_file(Handle handle, InputType input_type, CString file_name) {
   const Result outcome = raw::add_file(handle, input_type, file_name.c_str());
-  if (outcome != Result{})
-    detail::fail(Api::add_file, outcome,
-                 yoke::detail::text_or_nothing([&] { return get_error_log(handle); }));
+  if (outcome != Result{}) {
+    const Error error = detail::make_error(Api::add_file, outcome);
+    yoke::detail::throw_explained(error,
+                                  yoke::detail::text_or_nothing([&] { return get_error_log(handle); }));
+  }
 }
 
 void complete(Handle handle) {
   const Result outcome = raw::complete(handle);
-  if (outcome != Result{})
-    detail::fail(Api::complete, outcome,
-                 yoke::detail::text_or_nothing([&] { return get_error_log(handle); }));
+  if (outcome != Result{}) {
+    const Error error = detail::make_error(Api::complete, outcome);
+    yoke::detail::throw_explained(error,
+                                  yoke::detail::text_or_nothing([&] { return get_error_log(handle); }));
+  }
 }
 
 std::size_t get_linked_cubin_size(Handle handle) {

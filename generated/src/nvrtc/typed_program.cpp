@@ -55,9 +55,11 @@ void destroy_program(Unowned<Program> prog) {
 void compile_program(Program prog, List<std::string_view> options) {
   yoke::detail::CStringArray raw_options(options);
   const Result outcome = raw::compile_program(prog, static_cast<int>(options.size()), raw_options.data());
-  if (outcome != Result{})
-    detail::fail(Api::compile_program, outcome,
-                 yoke::detail::text_or_nothing([&] { return get_program_log(prog); }));
+  if (outcome != Result{}) {
+    const Error error = detail::make_error(Api::compile_program, outcome);
+    yoke::detail::throw_explained(error,
+                                  yoke::detail::text_or_nothing([&] { return get_program_log(prog); }));
+  }
 }
 
 std::size_t get_ptx_size(Program prog) {

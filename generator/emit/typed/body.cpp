@@ -173,11 +173,14 @@ class BodyWriter {
     } else {
       text_.line("const Result outcome = {};", call);
     }
-    if (may_be_empty) text_.line("if ({}) return {{}};", equals_any(form_.empty_on));
+    // A missing library may answer with the same status.
+    if (may_be_empty)
+      text_.line("if ({}) {{\ndetail::require({});\nreturn {{}};\n}}", equals_any(form_.empty_on), id_);
     std::string failed = "outcome != Result{}";
     for (const std::string& answer : form_.answers) failed += " && outcome != " + answer;
-    text_.line("if ({}) detail::fail({}, outcome{});", failed, id_,
-               form_.explain.empty() ? "" : ", " + form_.explain);
+    if (form_.explain.empty()) return text_.line("if ({}) detail::fail({}, outcome);", failed, id_);
+    text_.line("if ({}) {{\nconst Error error = detail::make_error({}, outcome);", failed, id_);
+    text_.line("yoke::detail::throw_explained(error, {});\n}}", form_.explain);
   }
 
   std::string deleter(const Binding& binding, const Ownership& ownership) const {

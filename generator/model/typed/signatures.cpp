@@ -135,10 +135,10 @@ void derive_signature(const Library& library, const Settings& settings, Form& fo
       signature.parameters.push_back({input_type(binding), binding.name, default_of(binding)});
   }
   bool trailing = true;
-  for (auto parameter = signature.parameters.rbegin(); parameter != signature.parameters.rend();
-       ++parameter) {
-    trailing = trailing && !parameter->default_value.empty();
-    if (!trailing) parameter->default_value.clear();
+  for (std::size_t i = signature.parameters.size(); i-- > 0;) {
+    std::string& default_value = signature.parameters[i].default_value;
+    trailing = trailing && !default_value.empty();
+    if (!trailing) default_value.clear();
   }
   if (form.by_hand) {
     for (const Note& extra : settings["extra"].items()) {

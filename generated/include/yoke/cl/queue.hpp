@@ -105,7 +105,8 @@ YOKE_API Flags<CommandQueueProperties> set_command_queue_property(CommandQueue c
 /// clEnqueueMarker, since 1.0; deprecated. Its owner calls release_event.
 YOKE_API Owned<Event> enqueue_marker(CommandQueue command_queue);
 
-/// clEnqueueWaitForEvents, since 1.0; deprecated.
+/// clEnqueueWaitForEvents, since 1.0; deprecated. From OpenCL 1.2 on it enqueues the barrier that replaced
+/// it.
 YOKE_API void enqueue_wait_for_events(CommandQueue command_queue, List<Event> event_list);
 
 /// clEnqueueBarrier, since 1.0; deprecated.
