@@ -32,6 +32,7 @@ if(NOT MSVC)
 endif()
 
 include(cmake/Library.cmake)
+include(cmake/EmbedKernels.cmake)
 
 if(YOKE_BUILD_TESTS OR YOKE_BUILD_BENCH)
   include(cmake/VendorHeaders.cmake)
@@ -42,7 +43,11 @@ endif()
 
 foreach(part IN ITEMS generator cli examples tests bench)
   string(TOUPPER ${part} option)
-  if(YOKE_BUILD_${option} AND EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+  if(YOKE_BUILD_${option})
     add_subdirectory(${part})
   endif()
 endforeach()
+
+if(YOKE_INSTALL)
+  include(cmake/Install.cmake)
+endif()

@@ -21,5 +21,26 @@ set_target_properties(yoke PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR})
 if(BUILD_SHARED_LIBS)
   target_compile_definitions(yoke PUBLIC YOKE_SHARED PRIVATE YOKE_BUILDING)
+  if(NOT WIN32)
+    target_link_options(yoke PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map LINKER:-z,defs)
+  endif()
 endif()
+
+# Compiling each folder as one file takes a fraction of the time. Those who work on yoke itself, and so build
+# its tests, would rather rebuild one file.
+if(NOT DEFINED CMAKE_UNITY_BUILD AND NOT YOKE_BUILD_TESTS)
+  set_target_properties(yoke PROPERTIES UNITY_BUILD ON)
+endif()
+set_target_properties(yoke PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS yoke_sources)
+  file(RELATIVE_PATH group ${PROJECT_SOURCE_DIR} ${source})
+  string(REGEX REPLACE "/[^/]*$" "" group ${group})
+  string(REGEX REPLACE "^src/(bindings.*|cu)$" "src/bindings" group ${group})
+  string(REGEX REPLACE "^src/runtime/(source|cache)$" "src/runtime/program" group ${group})
+  string(REGEX REPLACE "^src/runtime/(graph|transfer)$" "src/runtime" group ${group})
+  string(REGEX REPLACE "^(generated/src/[^/]+).*" "\\1" group ${group})
+  string(MAKE_C_IDENTIFIER ${group} group)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+
 include(${CMAKE_CURRENT_LIST_DIR}/BuiltinHeaders.cmake)

@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# What ./dev installs, on Debian 12 and Ubuntu 24.04. Each function installs only what is missing, and says so.
+
+need_packages() {
+  local package missing=() as_root=()
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt-get, so it is taken to have the equivalents of: $*" >&2
+    return
+  fi
+  local present
+  present=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    grep -qxF "installed $package" <<<"$present" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing with apt-get: ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# need_cuda FILE PACKAGE...: unless a CUDA 13.0 toolkit has FILE, unpacks NVIDIA's pip packages as .deps/cuda.
+need_cuda() {
+  local file=$1 root
+  shift
+  for root in .deps/cuda "${CUDA_PATH:-}" "${CUDA_HOME:-}" /usr/local/cuda; do
+    [[ -n $root && -e $root/$file && -e $root/lib64/libnvrtc-builtins.so.13.0 ]] && return
+  done
+  need_packages python3-pip
+  echo "Installing into .deps/cuda with pip: $*" >&2
+  python3 -m pip install --quiet --disable-pip-version-check --no-deps --upgrade --target .deps/cuda-packages "$@" >&2
+  ln -sfn cuda-packages/nvidia/cu13 .deps/cuda
+  ln -sfn lib .deps/cuda/lib64
+}
+
+need_demo() {
+  need_packages g++ cmake ninja-build libstb-dev
+  if [[ -e /dev/nvidiactl || -e /dev/dxg ]]; then
+    compgen -G '/usr/local/cuda*/lib64/libnvrtc.so.*' >/dev/null || compgen -G '/usr/lib/*/libnvrtc.so.*' >/dev/null ||
+      need_cuda lib64/libnvrtc.so.13 nvidia-cuda-nvrtc==13.0.88
+  else
+    need_packages ocl-icd-libopencl1 pocl-opencl-icd
+  fi
+}
+
+need_everything() {
+  need_packages g++ cmake ninja-build git pkgconf file dpkg-dev mold ccache locales python3 python3-dev python3-numpy python3-pip \
+    clang-16 clang-format-16 libclang-16-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libstb-dev \
+    libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libboost-dev libx11-dev g++-mingw-w64-x86-64-posix \
+    opencl-c-headers opencl-clhpp-headers ocl-icd-libopencl1 pocl-opencl-icd oclgrind \
+    libdlpack-dev libopenmpi-dev openmpi-bin
+  need_cuda bin/nvcc nvidia-{cuda-nvrtc,cuda-nvcc,cuda-crt,nvvm,nvjitlink}==13.0.88 nvidia-cuda-runtime==13.0.96 \
+    nvidia-cuda-{cccl,profiler-api}==13.0.85
+}
+
+need_linters() {
+  need_packages clang-format-16 clang-tidy-16 shellcheck python3-venv
+  [[ ! -x .deps/linters/bin/mypy ]] || return 0
+  local tools=(ruff==0.14.0 mypy==1.18.2 numpy==2.2.6)
+  echo "Installing into .deps/linters with pip: ${tools[*]}" >&2
+  python3 -m venv .deps/linters
+  .deps/linters/bin/pip install --quiet --disable-pip-version-check --no-compile "${tools[@]}" >&2
+}
+
+need_cross() {
+  case $1 in
+    windows) need_packages wine wine64 ;;
+    aarch64) need_packages g++-aarch64-linux-gnu qemu-user ;;
+    *)
+      echo "usage: ./dev cross windows|aarch64" >&2
+      return 2
+      ;;
+  esac
+}

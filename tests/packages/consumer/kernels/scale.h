@@ -1,0 +1,1 @@
+DEVICE float scale(float a, float x) { return a * x; }
