@@ -47,7 +47,9 @@ def draw(results: list[Any]) -> str:
         title: {int(row["name"].split("/")[1]): row for row in results if row["name"].startswith(f"{title}/")}
         for title in ("upload", "download")
     }
-    best = max(size / row[key] for rows in panels.values() for size, row in rows.items() for key, _, _ in LINES)
+    best = max(
+        size / row[key] for rows in panels.values() for size, row in rows.items() for key, _, _ in LINES
+    )
     parts = ['<rect width="820" height="336" fill="white"/>']
     for index, (title, rows) in enumerate(panels.items()):
         parts += panel(44 + 404 * index, title, rows, math.ceil(best / 1e10) * 10)

@@ -15,7 +15,8 @@ class CString {
   CString(const std::string& text) noexcept : text_(text.c_str()) {}
 
   // In these two, the default argument lives as long as the call that the string is passed to.
-  CString(std::string_view text, std::string&& storage = std::string()) : text_(storage.assign(text).c_str()) {}
+  CString(std::string_view text, std::string&& storage = std::string())
+      : text_(storage.assign(text).c_str()) {}
 
   template <class Path>
     requires requires(const Path& path) { path.lexically_normal().string(); }

@@ -20,7 +20,8 @@ class Callback<R(Args...)> {
   Callback(std::nullptr_t) noexcept {}
 
   template <class F>
-    requires(!std::is_same_v<std::decay_t<F>, Callback> && std::is_invocable_r_v<R, std::decay_t<F>&, Args...>)
+    requires(!std::is_same_v<std::decay_t<F>, Callback> &&
+             std::is_invocable_r_v<R, std::decay_t<F>&, Args...>)
   Callback(F&& function) {
     if constexpr (std::is_pointer_v<std::remove_reference_t<F>> || requires { function.operator bool(); }) {
       if (!function) return;

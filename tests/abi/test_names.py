@@ -13,7 +13,9 @@ MINGW = shutil.which("x86_64-w64-mingw32-g++-posix")
 CUDA = os.environ.get("CUDA_INCLUDE", "/usr/local/cuda/include")
 FLAGS = ["-std=c++20", "-Iinclude", "-Igenerated/include", "-DCL_HPP_TARGET_OPENCL_VERSION=300"]
 UNIX_HEADERS = ["cuda.h", "cuda_runtime.h", "CL/cl.h", "CL/opencl.hpp", "X11/Xlib.h", "sys/sysmacros.h"]
-OURS = [f"yoke/{path.name}" for root in ("include", "generated/include") for path in Path(root).glob("yoke/*.hpp")]
+OURS = [
+    f"yoke/{path.name}" for root in ("include", "generated/include") for path in Path(root).glob("yoke/*.hpp")
+]
 OURS = [header for header in OURS if header != "yoke/dlpack.hpp"]  # it needs the user's own dlpack.h
 COMMENT_OR_TEXT = re.compile(r'//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|^\s*#.*', re.MULTILINE)
 
@@ -35,7 +37,9 @@ def macros(compiler, headers):
 def words_in_our_headers():
     words = set()
     for path in [*Path("include").rglob("*.hpp"), *Path("generated/include").rglob("*.hpp")]:
-        for name, bracket in re.findall(r"\b([A-Za-z]\w*)\s*(\(?)", COMMENT_OR_TEXT.sub("", path.read_text())):
+        for name, bracket in re.findall(
+            r"\b([A-Za-z]\w*)\s*(\(?)", COMMENT_OR_TEXT.sub("", path.read_text())
+        ):
             words |= {name, name + bracket}
     return words
 

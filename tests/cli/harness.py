@@ -38,7 +38,9 @@ class CommandTest(unittest.TestCase):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300, **options}
         environment = {**os.environ, **(env or {})}
         command = [YOKE, *map(str, words)]
-        done = subprocess.run(command, cwd=self.folder, env=environment, encoding="utf-8", check=False, **options)
+        done = subprocess.run(
+            command, cwd=self.folder, env=environment, encoding="utf-8", check=False, **options
+        )
         self.assertEqual(done.returncode, status, f"{words}: {done.stderr}")
         return done
 

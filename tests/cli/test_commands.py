@@ -79,7 +79,9 @@ class Info(CommandTest):
 
     def test_odd_names_stay_text_in_json(self):
         odd = '/no"where\\\n'
-        report = json.loads(self.yoke("info", "--json", env={**NO_DRIVERS, "YOKE_CUDA_LIBRARY": odd + "\udcff"}).stdout)
+        report = json.loads(
+            self.yoke("info", "--json", env={**NO_DRIVERS, "YOKE_CUDA_LIBRARY": odd + "\udcff"}).stdout
+        )
         self.assertEqual(report["devices"], [])
         problems = {library["name"]: library["problem"] for library in report["libraries"]}
         self.assertIn(odd + "\ufffd", problems["cu"])
@@ -92,7 +94,9 @@ class Inspect(CommandTest):
 
     def test_a_portable_kernel_has_one_signature_on_a_device_and_without(self):
         for options in [{}, {"env": NO_DRIVERS}]:
-            types = [parameter["type"] for parameter in self.kernels(EXAMPLES / "saxpy.yk", **options)["saxpy"]]
+            types = [
+                parameter["type"] for parameter in self.kernels(EXAMPLES / "saxpy.yk", **options)["saxpy"]
+            ]
             self.assertEqual(types, ["float", "const float*", "float*", "unsigned"])
 
     def test_cuda_files_need_no_gpu(self):
@@ -114,8 +118,13 @@ class Inspect(CommandTest):
     @needs_opencl
     def test_images_samplers_and_local_pointers_differ_from_buffers(self):
         kernels = self.kernels(DATA / "opencl_only.cl")
-        self.assertEqual([parameter["kind"] for parameter in kernels["sample"]], ["image", "sampler", "pointer"])
-        self.assertEqual([(p["kind"], p["dtype"]) for p in kernels["reverse"]], [("pointer", "float32"), ("local", "float32")])
+        self.assertEqual(
+            [parameter["kind"] for parameter in kernels["sample"]], ["image", "sampler", "pointer"]
+        )
+        self.assertEqual(
+            [(p["kind"], p["dtype"]) for p in kernels["reverse"]],
+            [("pointer", "float32"), ("local", "float32")],
+        )
 
 
 class Api(CommandTest):
@@ -123,11 +132,18 @@ class Api(CommandTest):
         return json.loads(self.yoke("api", *words, "--json", env=NO_DRIVERS).stdout)
 
     def test_a_name_is_found_by_any_of_its_spellings(self):
-        for name in ["cuMemAllocAsync", "mem_alloc_async", "cu::mem_alloc_async", "yoke::cu::mem_alloc_async"]:
+        for name in [
+            "cuMemAllocAsync",
+            "mem_alloc_async",
+            "cu::mem_alloc_async",
+            "yoke::cu::mem_alloc_async",
+        ]:
             (entry,) = self.entries(name)
             facts = [entry[key] for key in ["library", "c_name", "name", "since"]]
             self.assertEqual(facts, ["cu", "cuMemAllocAsync", "mem_alloc_async", "11.2"])
-        self.assertIn("cl::enqueue_nd_range_kernel, since 1.0", self.yoke("api", "clEnqueueNDRangeKernel").stdout)
+        self.assertIn(
+            "cl::enqueue_nd_range_kernel, since 1.0", self.yoke("api", "clEnqueueNDRangeKernel").stdout
+        )
 
     def test_part_of_a_name_lists_all_that_hold_it(self):
         everything = self.entries()

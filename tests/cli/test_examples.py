@@ -18,7 +18,9 @@ class ExampleKernels(CommandTest):
         a = self.save("a.npy", self.random.random((123, 77), np.float32))
         b = self.save("b.npy", np.asfortranarray(self.random.random((77, 201), np.float32)))
         arguments = ["in=a.npy", "in=b.npy", "out=c.npy,123x201", 123, 201, 77]
-        self.yoke("run", EXAMPLES / "matmul.yk", "matmul", *arguments, "--cover", "201,123", "--block", "16,16")
+        self.yoke(
+            "run", EXAMPLES / "matmul.yk", "matmul", *arguments, "--cover", "201,123", "--block", "16,16"
+        )
         np.testing.assert_allclose(self.load("c.npy"), a.astype(float) @ b, rtol=2e-6)
 
     def test_histogram_agrees_with_numpy(self):

@@ -45,7 +45,16 @@ class Reading(CommandTest):
         self.assert_pass_through([self.sample((3, 5), order + code) for code in NUMBERS for order in "<>"])
 
     def test_fortran_order_of_any_rank(self):
-        shapes = [(2, 3), (1, 7), (70_001, 2), (2, 70_001), (5000, 67), (3, 4, 5), (6, 1, 70, 1), (2, 3, 2, 5, 3)]
+        shapes = [
+            (2, 3),
+            (1, 7),
+            (70_001, 2),
+            (2, 70_001),
+            (5000, 67),
+            (3, 4, 5),
+            (6, 1, 70, 1),
+            (2, 3, 2, 5, 3),
+        ]
         arrays = [self.sample(shape, dtype) for shape in shapes for dtype in ["u1", ">c16"]]
         self.assert_pass_through([np.asfortranarray(array) for array in arrays])
 
@@ -82,7 +91,9 @@ class Reading(CommandTest):
             with self.subTest(fortran=fortran):
                 # The file is sparse, and is not mapped because a child inherits this process's peak.
                 with open(self.folder / "large.npy", "wb") as file:
-                    np.lib.format.write_array_header_1_0(file, {"descr": "<f8", "fortran_order": fortran, "shape": shape})
+                    np.lib.format.write_array_header_1_0(
+                        file, {"descr": "<f8", "fortran_order": fortran, "shape": shape}
+                    )
                     start = file.tell()
                     file.truncate(start + size)
                     indices = np.unravel_index(places.astype(int), shape)

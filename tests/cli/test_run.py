@@ -65,9 +65,16 @@ class Arguments(CommandTest):
         self.assert_saved("y.npy", np.array([130], np.int32))
 
     def test_a_decimal_comma_locale_changes_nothing(self):
-        (self.folder / "comma.def").write_text('LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n')
+        (self.folder / "comma.def").write_text(
+            'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n'
+        )
         if shutil.which("localedef"):
-            subprocess.run(["localedef", "-c", "-i", "comma.def", "./comma"], cwd=self.folder, capture_output=True, check=False)
+            subprocess.run(
+                ["localedef", "-c", "-i", "comma.def", "./comma"],
+                cwd=self.folder,
+                capture_output=True,
+                check=False,
+            )
         if not (self.folder / "comma/LC_NUMERIC").exists():
             self.skipTest("localedef cannot make a locale here")
         locale = {"LOCPATH": str(self.folder), "LC_ALL": "comma"}
@@ -131,7 +138,9 @@ class OpenCLFiles(CommandTest):
         self.assert_saved("y.npy", x.astype(np.float32))
 
     def test_a_cuda_file_is_refused_for_an_opencl_device(self):
-        self.refused(["run", DATA / "cuda_only.cu", "add", 1, "out=y.npy,3", 3, "--device", "opencl"], "CUDA", status=2)
+        self.refused(
+            ["run", DATA / "cuda_only.cu", "add", 1, "out=y.npy,3", 3, "--device", "opencl"], "CUDA", status=2
+        )
 
 
 @needs_cuda
@@ -144,7 +153,9 @@ class CudaFiles(CommandTest):
 
     def test_a_template_is_instantiated_by_name(self):
         x = self.save("x.npy", np.arange(8, dtype=np.int16))
-        self.yoke("run", DATA / "cuda_only.cu", "scale<short, 3>", "inout=x.npy,y.npy", "--grid", 1, "--block", 8)
+        self.yoke(
+            "run", DATA / "cuda_only.cu", "scale<short, 3>", "inout=x.npy,y.npy", "--grid", 1, "--block", 8
+        )
         self.assert_saved("y.npy", x * 3)
 
     def test_halves_round_as_in_numpy(self):
@@ -162,7 +173,11 @@ class CudaFiles(CommandTest):
 
     @unittest.skipUnless(shutil.which("nvcc"), "nvcc is not on the PATH")
     def test_in_a_cubin_with_no_types_a_number_is_typed_by_its_spelling(self):
-        subprocess.run(["nvcc", "-cubin", "-arch=native", DATA / "cuda_only.cu", "-o", "k.cubin"], cwd=self.folder, check=True)
+        subprocess.run(
+            ["nvcc", "-cubin", "-arch=native", DATA / "cuda_only.cu", "-o", "k.cubin"],
+            cwd=self.folder,
+            check=True,
+        )
         self.yoke("run", "k.cubin", "add", "2.0", "out=y.npy,4,float32", 3)
         self.assert_saved("y.npy", np.array([2, 2, 2, 0], np.float32))
 

@@ -22,7 +22,9 @@ def declared_kind(parameter: str) -> str:
 def declared_kernels(file: Path) -> dict[str, list[str]]:
     text = subprocess.check_output(["cpp", "-P", "-w", str(file)], text=True)
     found = re.findall(r"\b(?:__)?kernel\s+void\s+(\w+)\s*\(((?:[^()]|\([^()]*\))*)\)", text)
-    return {name: [declared_kind(parameter) for parameter in parameters.split(",")] for name, parameters in found}
+    return {
+        name: [declared_kind(parameter) for parameter in parameters.split(",")] for name, parameters in found
+    }
 
 
 def main(yoke: str, folder: str) -> int:
@@ -36,7 +38,9 @@ def main(yoke: str, folder: str) -> int:
         for kernel in listed:
             kinds.update(parameter["kind"] for parameter in kernel["parameters"])
             checks.update(parameter["check"] for parameter in kernel["parameters"])
-        seen = {kernel["name"]: [parameter["kind"] for parameter in kernel["parameters"]] for kernel in listed}
+        seen = {
+            kernel["name"]: [parameter["kind"] for parameter in kernel["parameters"]] for kernel in listed
+        }
         if seen != declared_kernels(file):
             print(f"{file.name}: yoke and the source disagree")
             failures += 1
