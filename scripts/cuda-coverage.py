@@ -59,9 +59,9 @@ def output_of(*command: str) -> str:
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
-def run_suite(program: str, suite: str) -> str:
+def run_suite(program: str, suite: str, seconds: int) -> str:
     return subprocess.run(
-        [program, f"--gtest_filter={suite}*"],
+        ["timeout", "--signal=KILL", str(seconds), program, f"--gtest_filter={suite}*"],
         env=os.environ | {"YOKE_TRACE": "stderr"},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -95,13 +95,14 @@ def main() -> int:
     parser.add_argument("--program", default="build/bin/cu_test")
     parser.add_argument("--header", default="/usr/local/cuda/include/cuda.h")
     parser.add_argument("--page", type=Path, default=Path("docs/cuda-coverage.md"))
+    parser.add_argument("--timeout", type=int, default=300, help="seconds for each suite")
     options = parser.parse_args()
 
     listing = output_of(options.program, "--gtest_list_tests")
     suites = re.findall(r"^\w+\.$", listing, re.MULTILINE)
     log = ""
-    with ThreadPoolExecutor(8) as pool:
-        for text in pool.map(lambda suite: run_suite(options.program, suite), suites):
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for text in pool.map(lambda suite: run_suite(options.program, suite, options.timeout), suites):
             print(TRACED_CALL.sub("", text), flush=True)
             log += text
 
