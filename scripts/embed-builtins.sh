@@ -4,10 +4,11 @@
 set -euo pipefail
 cd "$(dirname "$0")/../src/runtime"
 
+# The kernels read each byte once, so their loads are marked to leave the cache first (.cs).
 ptx() {
   clang-16 -x cl -cl-std=CL1.2 -DYOKE_TO_PTX --target=nvptx64-nvidia-cuda -march=sm_50 \
     --cuda-path=/nonexistent -Xclang -target-feature -Xclang +ptx60 -O2 -fno-unroll-loops -S -o - transfer/builtins.cl |
-    sed -E 's|//.*||; s/[[:space:]]+/ /g; s/^ | $//g; /^$/d'
+    sed -E 's|//.*||; s/[[:space:]]+/ /g; s/^ | $//g; /^$/d; s/^ld\.global\./&cs./'
 }
 
 as_literal() {

@@ -100,9 +100,18 @@ std::string describe_shape(const Region& region) {
                                                ", overlap; copy through a third buffer");
 }
 
-}  // namespace
+Side flat_side_of(const Region& region, std::size_t bytes) noexcept {
+  const bool on_device = region.place == Place::device;
+  return {region.place,
+          region.allocation,
+          on_device ? region.allocation->memory.get() : nullptr,
+          on_device ? region.offset_bytes : 0,
+          on_device ? nullptr : region.host(),
+          bytes,
+          bytes};
+}
 
-Copy checked_copy(const Region& from, const Region& to) {
+Copy checked_general_copy(const Region& from, const Region& to) {
   const std::size_t size = from.size();
   if (size != to.size()) throw_shapes_differ(from, to);
   if (size == 0) return {};
@@ -116,6 +125,18 @@ Copy checked_copy(const Region& from, const Region& to) {
   if (from.rank != 1 || to.rank != 1) collapse(copy.box, copy.from, copy.to);
   if (overlaps(copy)) throw_overlap(from);
   return copy;
+}
+
+}  // namespace
+
+// A batch is made of thousands of plain uploads, which need neither reshaping nor a test for overlap.
+Copy checked_copy(const Region& from, const Region& to) {
+  const bool crosses = (from.place == Place::device) != (to.place == Place::device);
+  if (!crosses || from.rank != 1 || to.rank != 1 || from.columns != to.columns || from.columns == 0) {
+    return checked_general_copy(from, to);
+  }
+  const std::size_t bytes = to.columns * to.element_bytes;
+  return {flat_side_of(from, bytes), flat_side_of(to, bytes), {bytes}};
 }
 
 Fill checked_fill(const Region& to, const std::byte* value) noexcept {

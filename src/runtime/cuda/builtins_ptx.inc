@@ -53,7 +53,7 @@ setp.eq.s64 %p8, %rd16, 1;
 setp.eq.s64 %p5, %rd16, 3;
 bra.uni $L__BB0_2;
 $L__BB0_17:
-ld.global.u8 %rs2, [%rd29];
+ld.global.cs.u8 %rs2, [%rd29];
 st.global.u8 [%rd28], %rs2;
 $L__BB0_18:
 add.s64 %rd60, %rd60, %rd17;
@@ -111,22 +111,22 @@ add.s64 %rd29, %rd56, %rd24;
 @%p8 bra $L__BB0_11;
 bra.uni $L__BB0_17;
 $L__BB0_11:
-ld.global.u32 %r11, [%rd29];
+ld.global.cs.u32 %r11, [%rd29];
 st.global.u32 [%rd28], %r11;
 bra.uni $L__BB0_18;
 $L__BB0_12:
 @%p5 bra $L__BB0_15;
 setp.ne.s64 %p6, %rd16, 7;
 @%p6 bra $L__BB0_17;
-ld.global.v4.u32 {%r12, %r13, %r14, %r15}, [%rd29];
+ld.global.cs.v4.u32 {%r12, %r13, %r14, %r15}, [%rd29];
 st.global.v4.u32 [%rd28], {%r12, %r13, %r14, %r15};
 bra.uni $L__BB0_18;
 $L__BB0_16:
-ld.global.u16 %rs1, [%rd29];
+ld.global.cs.u16 %rs1, [%rd29];
 st.global.u16 [%rd28], %rs1;
 bra.uni $L__BB0_18;
 $L__BB0_15:
-ld.global.u64 %rd57, [%rd29];
+ld.global.cs.u64 %rd57, [%rd29];
 st.global.u64 [%rd28], %rd57;
 bra.uni $L__BB0_18;
 $L__BB0_19:
@@ -289,8 +289,8 @@ $L__BB2_2:
 shr.u64 %rd21, %rd31, 1;
 and.b64 %rd22, %rd21, 9223372036854775792;
 add.s64 %rd7, %rd1, %rd22;
-ld.global.u64 %rd23, [%rd7];
-ld.global.u32 %r1, [%rd7+12];
+ld.global.cs.u64 %rd23, [%rd7];
+ld.global.cs.u32 %r1, [%rd7+12];
 add.s64 %rd8, %rd14, %rd23;
 cvt.u32.u64 %r11, %rd8;
 or.b32 %r12, %r1, %r11;
@@ -302,7 +302,7 @@ and.b32 %r16, %r15, 31;
 mul.lo.s32 %r22, %r2, %r16;
 setp.ge.u32 %p2, %r22, %r1;
 @%p2 bra $L__BB2_7;
-ld.global.u32 %rd24, [%rd7+8];
+ld.global.cs.u32 %rd24, [%rd7+8];
 add.s64 %rd9, %rd15, %rd24;
 cvt.u64.u32 %rd25, %r2;
 add.s64 %rd26, %rd25, -2;
@@ -312,7 +312,7 @@ or.b64 %rd10, %rd27, %rd28;
 shl.b32 %r4, %r2, 5;
 bra.uni $L__BB2_4;
 $L__BB2_15:
-ld.global.u8 %rs2, [%rd13];
+ld.global.cs.u8 %rs2, [%rd13];
 st.global.u8 [%rd12], %rs2;
 $L__BB2_16:
 add.s32 %r22, %r22, %r4;
@@ -332,7 +332,7 @@ setp.eq.s64 %p7, %rd10, 1;
 @%p7 bra $L__BB2_10;
 bra.uni $L__BB2_15;
 $L__BB2_10:
-ld.global.u32 %r17, [%rd13];
+ld.global.cs.u32 %r17, [%rd13];
 st.global.u32 [%rd12], %r17;
 bra.uni $L__BB2_16;
 $L__BB2_11:
@@ -340,15 +340,15 @@ setp.eq.s64 %p4, %rd10, 3;
 @%p4 bra $L__BB2_14;
 setp.ne.s64 %p5, %rd10, 7;
 @%p5 bra $L__BB2_15;
-ld.global.v4.u32 {%r18, %r19, %r20, %r21}, [%rd13];
+ld.global.cs.v4.u32 {%r18, %r19, %r20, %r21}, [%rd13];
 st.global.v4.u32 [%rd12], {%r18, %r19, %r20, %r21};
 bra.uni $L__BB2_16;
 $L__BB2_6:
-ld.global.u16 %rs1, [%rd13];
+ld.global.cs.u16 %rs1, [%rd13];
 st.global.u16 [%rd12], %rs1;
 bra.uni $L__BB2_16;
 $L__BB2_14:
-ld.global.u64 %rd30, [%rd13];
+ld.global.cs.u64 %rd30, [%rd13];
 st.global.u64 [%rd12], %rd30;
 bra.uni $L__BB2_16;
 $L__BB2_8:

@@ -20,6 +20,11 @@ CommandList::~CommandList() {
   for (Allocation* allocation : kept_) release(allocation);
 }
 
+void CommandList::keep_another(Allocation* allocation) {
+  kept_.push_back(allocation);
+  retain(allocation);
+}
+
 void CommandList::drop_duplicates() {
   std::sort(kept_.begin(), kept_.end(), std::less<>());
   std::size_t count = 0;

@@ -55,9 +55,7 @@ class CommandList {
 
   /// Takes null.
   void keep(Allocation* allocation) {
-    if (allocation == nullptr || (!kept_.empty() && kept_.back() == allocation)) return;
-    kept_.push_back(allocation);
-    retain(allocation);
+    if (allocation != nullptr && (kept_.empty() || kept_.back() != allocation)) keep_another(allocation);
   }
 
   /// Keeps each allocation once, which makes `run` cheaper.
@@ -67,6 +65,7 @@ class CommandList {
   void run(QueueState& queue, FunctionRef<void()> enqueue) const;
 
  private:
+  void keep_another(Allocation* allocation);
   void note_uses(QueueState& queue) const;
 
   std::vector<Command> commands_;

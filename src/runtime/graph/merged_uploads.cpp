@@ -100,7 +100,7 @@ void MergedUploads::plan(std::size_t begin, std::size_t end) {
   }
 }
 
-// Where one kernel reaches all the targets, and they lie close together, a bitmap saves sorting them.
+// Where one kernel reaches all the targets, and they lie close together, a map of them saves sorting them.
 bool MergedUploads::seen_to_be_disjoint(std::span<const Upload> uploads) const {
   const auto address_of = [&](const Upload& upload) {
     return (flat_addresses_ ? upload.handle : 0) + upload.to_offset;
@@ -119,13 +119,12 @@ bool MergedUploads::seen_to_be_disjoint(std::span<const Upload> uploads) const {
   }
   const int shift = std::countr_zero(bits);
   const std::size_t cells = (high - low) >> shift;
-  if (cells > 512 * uploads.size() || total_bytes >> shift > 16 * uploads.size()) return false;
-  std::vector<bool> taken(cells);
+  if (cells > 128 * uploads.size() || total_bytes >> shift > 16 * uploads.size()) return false;
+  std::vector<std::uint8_t> taken(cells);
   for (const Upload& upload : uploads) {
     const std::size_t first = (address_of(upload) - low) >> shift;
     for (std::size_t cell = first; cell < first + (upload.bytes >> shift); ++cell) {
-      if (taken[cell]) return false;
-      taken[cell] = true;
+      if (std::exchange(taken[cell], 1) != 0) return false;
     }
   }
   return true;
