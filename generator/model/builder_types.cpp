@@ -142,7 +142,8 @@ void Builder::add_enums() {
 
 void Builder::name_records_and_callbacks() {
   // A record comes after those nested in it, which take their names from it.
-  for (auto record = spec_.records.rbegin(); record != spec_.records.rend(); ++record) {
+  for (std::size_t i = spec_.records.size(); i-- > 0;) {
+    const spec::Record* record = &spec_.records[i];
     const std::string parent = owner_of(record->name);
     if (parent.empty()) {
       add_type(record->name, Category::record, type_name(record->name));

@@ -25,8 +25,8 @@ Type Type::pointee() const {
 
 std::string Type::spelling() const {
   std::string text = spec::Type{name, is_const, pointers, {}}.spelling();
-  for (auto extent = extents.rbegin(); extent != extents.rend(); ++extent) {
-    text = fmt::format("std::array<{}, {}>", text, *extent);
+  for (std::size_t i = extents.size(); i-- > 0;) {
+    text = fmt::format("std::array<{}, {}>", text, extents[i]);
   }
   return text;
 }

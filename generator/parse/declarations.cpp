@@ -62,7 +62,7 @@ std::string Declarations::plain_name(const std::string& name) const {
 }
 
 std::string Declarations::add_typedef(CXCursor declaration) {
-  const std::string written = name_of(declaration);
+  std::string written = name_of(declaration);
   if (is_standard_typedef(written)) return written;
   if (const auto found = added_.find(written); found != added_.end()) return found->second;
 
