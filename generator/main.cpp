@@ -38,10 +38,11 @@ Binding emit_library(const std::filesystem::path& folder, Output& output, Diagno
                                 annotations, diagnostics),
                   {}};
   for (const auto emit :
-       {emit_types, emit_structs, emit_validation, emit_raw, emit_reflection, emit_dispatch, emit_abi_test}) {
+       {emit_types, emit_structs, emit_validation, emit_raw, emit_reflection, emit_abi_test}) {
     emit(binding.library, output);
   }
   binding.typed = emit_typed(binding.library, output, diagnostics);
+  emit_dispatch(binding, output);
   emit_umbrella(binding, output);
   annotations.report_unused(diagnostics);
   return binding;

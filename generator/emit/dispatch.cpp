@@ -1,6 +1,4 @@
 // Each library's dispatch table: its slots, and what loading, errors and tracing need to know.
-#include <algorithm>
-
 #include "emit/emitters.hpp"
 #include "support/text.hpp"
 
@@ -27,28 +25,30 @@ void detail::fail(Api function, Result status, std::string_view extra) { throw m
 
 std::string quote_or_null(const std::string& text) { return text.empty() ? "nullptr" : quote(text); }
 
-// A pointer beside a count may be an empty array, so a trace follows only the others.
-std::string passing_of(const Function& function, const Parameter& parameter) {
+// A trace follows a pointer only as far as the annotations say that it reaches.
+std::string passing_of(const TypedSummary& typed, const Function& function, const Parameter& parameter) {
   const Type& type = parameter.type;
   if (!type.is_pointer()) return "value";
-  if (type.name == "char" && type.pointers.size() == 1) return type.is_const ? "string" : "address";
-  if (type.category == Category::status && function.result.category != Category::status) return "status";
-  const bool has_count =
-      std::any_of(function.parameters.begin(), function.parameters.end(), [&](const Parameter& other) {
-        return &other != &parameter &&
-               glob_match("num*|*_count|count|nb_*|n_*|ndev|work_dim|*_rank", other.name) &&
-               other.name != "byte_count";
-      });
-  return has_count || type.pointee().spelling().ends_with("void") ? "address" : "pointer";
+  if (type.pointee().spelling() == "const char") return "string";
+  if (type.category == Category::status && parameter.c_name == function.parameters.back().c_name &&
+      function.result.category != Category::status) {
+    return "status";
+  }
+  const auto found = typed.reaches.find(function.c_name + "." + parameter.c_name);
+  if (found == typed.reaches.end() || type.pointee().spelling().ends_with("void")) return "address";
+  const Reach& reach = found->second;
+  return reach.is_array ? fmt::format("array, {}, {}", reach.items, reach.length) : "pointer";
 }
 
-void emit_function_table(const Library& library, Text& text) {
+void emit_function_table(const Binding& binding, Text& text) {
+  const Library& library = binding.library;
   for (const Function& function : library.functions) {
     if (function.parameters.empty()) continue;
     std::vector<std::string> rows;
     for (const Parameter& parameter : function.parameters) {
       rows.push_back(fmt::format("{{{}, &{}, Passing::{}}}", quote(parameter.name),
-                                 type_info_name(parameter.type.pointee()), passing_of(function, parameter)));
+                                 type_info_name(parameter.type.pointee()),
+                                 passing_of(binding.typed, function, parameter)));
     }
     text.line("constexpr ParameterInfo {}_parameters[] = {{{}}};", function.name, join(rows, ", "));
   }
@@ -103,13 +103,14 @@ void emit_description(const Library& library, Text& text) {
 
 }  // namespace
 
-void emit_dispatch(const Library& library, Output& output) {
+void emit_dispatch(const Binding& binding, Output& output) {
+  const Library& library = binding.library;
   const std::string space = "yoke::" + library.name;
   Text& text = output.source(library.name + "/dispatch.cpp");
   text.includes({public_header(library, "raw")});
   text.includes({"\"core/dispatch.hpp\"", "\"core/routers.hpp\"", quote(library.name + "/reflection.hpp")});
   text.open_namespace(space + "::reflection");
-  emit_function_table(library, text);
+  emit_function_table(binding, text);
   emit_description(library, text);
   text.verbatim(
       "yoke::detail::Dispatch& dispatch() noexcept { return yoke::detail::dispatch_of<description>(); }");

@@ -20,7 +20,7 @@ void emit_structs(const Library& library, Output& output);
 void emit_validation(const Library& library, Output& output);
 void emit_raw(const Library& library, Output& output);
 void emit_reflection(const Library& library, Output& output);
-void emit_dispatch(const Library& library, Output& output);
+void emit_dispatch(const Binding& binding, Output& output);
 void emit_abi_test(const Library& library, Output& output);
 void emit_umbrella(const Binding& binding, Output& output);
 void emit_index(const std::vector<Binding>& bindings, Output& output);

@@ -4,6 +4,26 @@
 #include "emit/typed/spelling.hpp"
 
 namespace yoke::gen {
+namespace {
+
+void note_reaches(const typed::Form& form, TypedSummary& summary) {
+  using typed::Role;
+  for (const typed::Binding& binding : form.bindings) {
+    const std::string place = form.function->c_name + "." + binding.c_name;
+    const Role role = binding.role;
+    if (role == Role::reference || role == Role::updated || role == Role::exchanged || role == Role::out ||
+        role == Role::optional_out || role == Role::total) {
+      summary.reaches[place] = {1, -1, false};
+    } else if (role == Role::array || role == Role::out_array) {
+      summary.reaches[place] = {binding.elements, -1, true};
+    } else if (role == Role::list && binding.length && binding.shorter_by == 0 &&
+               !form.bindings[*binding.length].c_type.is_pointer()) {
+      summary.reaches[place] = {0, static_cast<int>(*binding.length), true};
+    }
+  }
+}
+
+}  // namespace
 
 TypedSummary emit_typed(const Library& library, Output& output, Diagnostics& diagnostics) {
   const std::size_t earlier_errors = diagnostics.errors().size();
@@ -21,6 +41,7 @@ TypedSummary emit_typed(const Library& library, Output& output, Diagnostics& dia
   if (api.context) typed::emit_methods(api, output);
 
   for (const typed::Form& form : api.forms) {
+    note_reaches(form, summary);
     summary.signatures[form.function->c_name].push_back(declaration(form.signature, typed::Defaults::shown));
   }
   for (const typed::Query& query : api.queries) {

@@ -14,6 +14,7 @@ namespace yoke::reflection {
 namespace {
 
 constexpr std::size_t longest_traced_string = 80;
+constexpr std::size_t longest_traced_array = 4;
 
 template <class T>
 T load_as(const void* object) {
@@ -98,6 +99,15 @@ std::vector<std::string_view> selected_members(const TypeInfo& record, const uns
   return paths;
 }
 
+std::string describe_array(const TypeInfo& type, const void* items, std::size_t count, std::size_t limit) {
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < std::min(count, limit); ++i) {
+    parts.push_back(describe(type, static_cast<const unsigned char*>(items) + i * type.size));
+  }
+  if (count > limit) parts.emplace_back("...");
+  return "[" + detail::join(parts, ", ") + "]";
+}
+
 std::string describe_member(const Member& member, const unsigned char* record) {
   const unsigned char* bytes = record + member.offset;
   if (member.count == 0) return describe(*member.type, bytes);
@@ -106,10 +116,7 @@ std::string describe_member(const Member& member, const unsigned char* record) {
     return is_text ? quoted_text(reinterpret_cast<const char*>(bytes), member.count)
                    : hex_bytes(bytes, member.count);
   }
-  std::vector<std::string> elements;
-  for (std::size_t i = 0; i < member.count; ++i)
-    elements.push_back(describe(*member.type, bytes + i * member.type->size));
-  return "[" + detail::join(elements, ", ") + "]";
+  return describe_array(*member.type, bytes, member.count, member.count);
 }
 
 std::string describe_record(const TypeInfo& type, const unsigned char* bytes) {
@@ -166,7 +173,7 @@ std::string describe(const TypeInfo& type, const void* object) {
 std::string describe_arguments(const FunctionInfo& function, const void* const* arguments, bool succeeded) {
   std::vector<std::string> parts;
   for (const ParameterInfo& parameter : function.parameters) {
-    const void* argument = *arguments++;
+    const void* argument = arguments[&parameter - function.parameters.data()];
     const void* target = parameter.passing == Passing::value ? nullptr : load_as<const void*>(argument);
     std::string text;
     if (parameter.passing == Passing::value) {
@@ -176,6 +183,11 @@ std::string describe_arguments(const FunctionInfo& function, const void* const* 
     } else if (target != nullptr && (parameter.passing == Passing::status ||
                                      (parameter.passing == Passing::pointer && succeeded))) {
       text = "&" + describe(*parameter.type, target);
+    } else if (target != nullptr && parameter.passing == Passing::array && succeeded) {
+      const int at = parameter.length;
+      const std::size_t count =
+          at < 0 ? parameter.items : load_integer(*function.parameters[at].type, arguments[at]);
+      text = describe_array(*parameter.type, target, count, longest_traced_array);
     } else {
       text = describe(pointer_info, argument);
     }

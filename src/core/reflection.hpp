@@ -85,6 +85,7 @@ enum class Passing {
   string,
   address,  ///< A pointer that it is not safe to follow.
   pointer,  ///< To one value, which can be read after a success.
+  array,    ///< To `items` values, or to as many as the parameter at `length` says; likewise.
   status,   ///< To where a function that returns something else puts its status.
 };
 
@@ -92,6 +93,8 @@ struct ParameterInfo {
   const char* name;
   const TypeInfo* type;
   Passing passing;
+  std::size_t items = 0;
+  int length = -1;
 };
 
 struct FunctionInfo {

@@ -109,6 +109,20 @@ TEST(OpenclRouting, AnExtensionFunctionComesFromTheObjectsOwnPlatform) {
   });
 }
 
+TEST(OpenclRouting, ATraceShowsArraysAsFarAsTheirCountsSay) {
+  in_new_process([] {
+    const ScopedVariable trace("YOKE_TRACE", "stderr");
+    use_scripted_loader();
+    const std::array<std::size_t, 2> size = {640, 480};
+    ::testing::internal::CaptureStderr();
+    cl::raw::enqueue_nd_range_kernel(object_of<cl::CommandQueue>(new_object), nullptr, 2, nullptr,
+                                     size.data(), nullptr, 0, nullptr, nullptr);
+    EXPECT_TRUE(
+        holds(::testing::internal::GetCapturedStderr(),
+              {"clEnqueueNDRangeKernel", "global_work_size=[640, 480], local_work_size=null", "CL_SUCCESS"}));
+  });
+}
+
 TEST(OpenclRouting, ARealDriverServesWhatItHasAndRefusesTheRest) {
   in_new_process([] {
     cl::Platform platform = nullptr;

@@ -10,7 +10,7 @@ namespace yoke::cl::reflection {
 constexpr ParameterInfo get_platform_ids_parameters[] = {
     {"num_entries", &scalar_info<std::uint32_t>, Passing::value},
     {"platforms", &handle_info, Passing::address},
-    {"num_platforms", &scalar_info<std::uint32_t>, Passing::address}};
+    {"num_platforms", &scalar_info<std::uint32_t>, Passing::pointer}};
 constexpr ParameterInfo get_platform_info_parameters[] = {
     {"platform", &handle_info, Passing::value},
     {"param_name", &info_PlatformInfo, Passing::value},
@@ -22,7 +22,7 @@ constexpr ParameterInfo get_device_ids_parameters[] = {
     {"device_type", &info_DeviceType, Passing::value},
     {"num_entries", &scalar_info<std::uint32_t>, Passing::value},
     {"devices", &handle_info, Passing::address},
-    {"num_devices", &scalar_info<std::uint32_t>, Passing::address}};
+    {"num_devices", &scalar_info<std::uint32_t>, Passing::pointer}};
 constexpr ParameterInfo get_device_info_parameters[] = {
     {"device", &handle_info, Passing::value},
     {"param_name", &info_DeviceInfo, Passing::value},
@@ -34,7 +34,7 @@ constexpr ParameterInfo create_sub_devices_parameters[] = {
     {"properties", &scalar_info<std::intptr_t>, Passing::address},
     {"num_devices", &scalar_info<std::uint32_t>, Passing::value},
     {"out_devices", &handle_info, Passing::address},
-    {"num_devices_ret", &scalar_info<std::uint32_t>, Passing::address}};
+    {"num_devices_ret", &scalar_info<std::uint32_t>, Passing::pointer}};
 constexpr ParameterInfo retain_device_parameters[] = {{"device", &handle_info, Passing::value}};
 constexpr ParameterInfo release_device_parameters[] = {{"device", &handle_info, Passing::value}};
 constexpr ParameterInfo set_default_device_command_queue_parameters[] = {
@@ -51,12 +51,12 @@ constexpr ParameterInfo get_host_timer_parameters[] = {
 constexpr ParameterInfo create_context_parameters[] = {
     {"properties", &scalar_info<std::intptr_t>, Passing::address},
     {"num_devices", &scalar_info<std::uint32_t>, Passing::value},
-    {"devices", &handle_info, Passing::address},
+    {"devices", &handle_info, Passing::array, 0, 1},
     {"notify", &pointer_info, Passing::value},
     {"user_data", &void_info, Passing::address},
     {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo create_context_from_type_parameters[] = {
-    {"properties", &scalar_info<std::intptr_t>, Passing::pointer},
+    {"properties", &scalar_info<std::intptr_t>, Passing::address},
     {"device_type", &info_DeviceType, Passing::value},
     {"notify", &pointer_info, Passing::value},
     {"user_data", &void_info, Passing::address},
@@ -76,7 +76,7 @@ constexpr ParameterInfo set_context_destructor_callback_parameters[] = {
 constexpr ParameterInfo create_command_queue_with_properties_parameters[] = {
     {"context", &handle_info, Passing::value},
     {"device", &handle_info, Passing::value},
-    {"properties", &scalar_info<std::uint64_t>, Passing::pointer},
+    {"properties", &scalar_info<std::uint64_t>, Passing::address},
     {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo retain_command_queue_parameters[] = {{"command_queue", &handle_info, Passing::value}};
 constexpr ParameterInfo release_command_queue_parameters[] = {
@@ -109,15 +109,15 @@ constexpr ParameterInfo create_pipe_parameters[] = {
     {"flags", &info_MemFlags, Passing::value},
     {"pipe_packet_size", &scalar_info<std::uint32_t>, Passing::value},
     {"pipe_max_packets", &scalar_info<std::uint32_t>, Passing::value},
-    {"properties", &scalar_info<std::intptr_t>, Passing::pointer},
+    {"properties", &scalar_info<std::intptr_t>, Passing::address},
     {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo create_buffer_with_properties_parameters[] = {
-    {"context", &handle_info, Passing::value},  {"properties", &scalar_info<std::uint64_t>, Passing::pointer},
+    {"context", &handle_info, Passing::value},  {"properties", &scalar_info<std::uint64_t>, Passing::address},
     {"flags", &info_MemFlags, Passing::value},  {"size", &scalar_info<std::size_t>, Passing::value},
     {"host_ptr", &void_info, Passing::address}, {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo create_image_with_properties_parameters[] = {
     {"context", &handle_info, Passing::value},
-    {"properties", &scalar_info<std::uint64_t>, Passing::pointer},
+    {"properties", &scalar_info<std::uint64_t>, Passing::address},
     {"flags", &info_MemFlags, Passing::value},
     {"image_format", &info_ImageFormat, Passing::pointer},
     {"image_desc", &info_ImageDesc, Passing::pointer},
@@ -131,7 +131,7 @@ constexpr ParameterInfo get_supported_image_formats_parameters[] = {
     {"image_type", &info_MemObjectType, Passing::value},
     {"num_entries", &scalar_info<std::uint32_t>, Passing::value},
     {"image_formats", &info_ImageFormat, Passing::address},
-    {"num_image_formats", &scalar_info<std::uint32_t>, Passing::address}};
+    {"num_image_formats", &scalar_info<std::uint32_t>, Passing::pointer}};
 constexpr ParameterInfo get_mem_object_info_parameters[] = {
     {"memobj", &handle_info, Passing::value},
     {"param_name", &info_MemInfo, Passing::value},
@@ -162,7 +162,7 @@ constexpr ParameterInfo svm_free_parameters[] = {{"context", &handle_info, Passi
                                                  {"svm_pointer", &void_info, Passing::address}};
 constexpr ParameterInfo create_sampler_with_properties_parameters[] = {
     {"context", &handle_info, Passing::value},
-    {"sampler_properties", &scalar_info<std::uint64_t>, Passing::pointer},
+    {"sampler_properties", &scalar_info<std::uint64_t>, Passing::address},
     {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo retain_sampler_parameters[] = {{"sampler", &handle_info, Passing::value}};
 constexpr ParameterInfo release_sampler_parameters[] = {{"sampler", &handle_info, Passing::value}};
@@ -181,15 +181,15 @@ constexpr ParameterInfo create_program_with_source_parameters[] = {
 constexpr ParameterInfo create_program_with_binary_parameters[] = {
     {"context", &handle_info, Passing::value},
     {"num_devices", &scalar_info<std::uint32_t>, Passing::value},
-    {"device_list", &handle_info, Passing::address},
+    {"device_list", &handle_info, Passing::array, 0, 1},
     {"lengths", &scalar_info<std::size_t>, Passing::address},
     {"binaries", &pointer_info, Passing::address},
-    {"binary_status", &info_Result, Passing::status},
+    {"binary_status", &info_Result, Passing::address},
     {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo create_program_with_built_in_kernels_parameters[] = {
     {"context", &handle_info, Passing::value},
     {"num_devices", &scalar_info<std::uint32_t>, Passing::value},
-    {"device_list", &handle_info, Passing::address},
+    {"device_list", &handle_info, Passing::array, 0, 1},
     {"kernel_names", &scalar_info<char>, Passing::string},
     {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo create_program_with_il_parameters[] = {
@@ -202,27 +202,27 @@ constexpr ParameterInfo release_program_parameters[] = {{"program", &handle_info
 constexpr ParameterInfo build_program_parameters[] = {
     {"program", &handle_info, Passing::value},
     {"num_devices", &scalar_info<std::uint32_t>, Passing::value},
-    {"device_list", &handle_info, Passing::address},
+    {"device_list", &handle_info, Passing::array, 0, 1},
     {"options", &scalar_info<char>, Passing::string},
     {"notify", &pointer_info, Passing::value},
     {"user_data", &void_info, Passing::address}};
 constexpr ParameterInfo compile_program_parameters[] = {
     {"program", &handle_info, Passing::value},
     {"num_devices", &scalar_info<std::uint32_t>, Passing::value},
-    {"device_list", &handle_info, Passing::address},
+    {"device_list", &handle_info, Passing::array, 0, 1},
     {"options", &scalar_info<char>, Passing::string},
     {"num_input_headers", &scalar_info<std::uint32_t>, Passing::value},
-    {"input_headers", &handle_info, Passing::address},
+    {"input_headers", &handle_info, Passing::array, 0, 4},
     {"header_include_names", &pointer_info, Passing::address},
     {"notify", &pointer_info, Passing::value},
     {"user_data", &void_info, Passing::address}};
 constexpr ParameterInfo link_program_parameters[] = {
     {"context", &handle_info, Passing::value},
     {"num_devices", &scalar_info<std::uint32_t>, Passing::value},
-    {"device_list", &handle_info, Passing::address},
+    {"device_list", &handle_info, Passing::array, 0, 1},
     {"options", &scalar_info<char>, Passing::string},
     {"num_input_programs", &scalar_info<std::uint32_t>, Passing::value},
-    {"input_programs", &handle_info, Passing::address},
+    {"input_programs", &handle_info, Passing::array, 0, 4},
     {"notify", &pointer_info, Passing::value},
     {"user_data", &void_info, Passing::address},
     {"errcode_ret", &info_Result, Passing::status}};
@@ -256,7 +256,7 @@ constexpr ParameterInfo create_kernels_in_program_parameters[] = {
     {"program", &handle_info, Passing::value},
     {"num_kernels", &scalar_info<std::uint32_t>, Passing::value},
     {"kernels", &handle_info, Passing::address},
-    {"num_kernels_ret", &scalar_info<std::uint32_t>, Passing::address}};
+    {"num_kernels_ret", &scalar_info<std::uint32_t>, Passing::pointer}};
 constexpr ParameterInfo clone_kernel_parameters[] = {{"source_kernel", &handle_info, Passing::value},
                                                      {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo retain_kernel_parameters[] = {{"kernel", &handle_info, Passing::value}};
@@ -306,7 +306,7 @@ constexpr ParameterInfo get_kernel_sub_group_info_parameters[] = {
     {"param_value_size_ret", &scalar_info<std::size_t>, Passing::pointer}};
 constexpr ParameterInfo wait_for_events_parameters[] = {
     {"num_events", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_list", &handle_info, Passing::address}};
+    {"event_list", &handle_info, Passing::array, 0, 0}};
 constexpr ParameterInfo get_event_info_parameters[] = {
     {"event", &handle_info, Passing::value},
     {"param_name", &info_EventInfo, Passing::value},
@@ -340,23 +340,23 @@ constexpr ParameterInfo enqueue_read_buffer_parameters[] = {
     {"size", &scalar_info<std::size_t>, Passing::value},
     {"ptr", &void_info, Passing::address},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 6},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_read_buffer_rect_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"buffer", &handle_info, Passing::value},
     {"blocking_read", &scalar_info<std::uint32_t>, Passing::value},
-    {"buffer_origin", &scalar_info<std::size_t>, Passing::address},
-    {"host_origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"buffer_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"host_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"buffer_row_pitch", &scalar_info<std::size_t>, Passing::value},
     {"buffer_slice_pitch", &scalar_info<std::size_t>, Passing::value},
     {"host_row_pitch", &scalar_info<std::size_t>, Passing::value},
     {"host_slice_pitch", &scalar_info<std::size_t>, Passing::value},
     {"ptr", &void_info, Passing::address},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 11},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_write_buffer_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"buffer", &handle_info, Passing::value},
@@ -365,23 +365,23 @@ constexpr ParameterInfo enqueue_write_buffer_parameters[] = {
     {"size", &scalar_info<std::size_t>, Passing::value},
     {"ptr", &void_info, Passing::address},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 6},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_write_buffer_rect_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"buffer", &handle_info, Passing::value},
     {"blocking_write", &scalar_info<std::uint32_t>, Passing::value},
-    {"buffer_origin", &scalar_info<std::size_t>, Passing::address},
-    {"host_origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"buffer_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"host_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"buffer_row_pitch", &scalar_info<std::size_t>, Passing::value},
     {"buffer_slice_pitch", &scalar_info<std::size_t>, Passing::value},
     {"host_row_pitch", &scalar_info<std::size_t>, Passing::value},
     {"host_slice_pitch", &scalar_info<std::size_t>, Passing::value},
     {"ptr", &void_info, Passing::address},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 11},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_fill_buffer_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"buffer", &handle_info, Passing::value},
@@ -390,8 +390,8 @@ constexpr ParameterInfo enqueue_fill_buffer_parameters[] = {
     {"offset", &scalar_info<std::size_t>, Passing::value},
     {"size", &scalar_info<std::size_t>, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 6},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_copy_buffer_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"src_buffer", &handle_info, Passing::value},
@@ -400,85 +400,85 @@ constexpr ParameterInfo enqueue_copy_buffer_parameters[] = {
     {"dst_offset", &scalar_info<std::size_t>, Passing::value},
     {"size", &scalar_info<std::size_t>, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 6},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_copy_buffer_rect_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"src_buffer", &handle_info, Passing::value},
     {"dst_buffer", &handle_info, Passing::value},
-    {"src_origin", &scalar_info<std::size_t>, Passing::address},
-    {"dst_origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"src_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"dst_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"src_row_pitch", &scalar_info<std::size_t>, Passing::value},
     {"src_slice_pitch", &scalar_info<std::size_t>, Passing::value},
     {"dst_row_pitch", &scalar_info<std::size_t>, Passing::value},
     {"dst_slice_pitch", &scalar_info<std::size_t>, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 10},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_read_image_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"image", &handle_info, Passing::value},
     {"blocking_read", &scalar_info<std::uint32_t>, Passing::value},
-    {"origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"row_pitch", &scalar_info<std::size_t>, Passing::value},
     {"slice_pitch", &scalar_info<std::size_t>, Passing::value},
     {"ptr", &void_info, Passing::address},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 8},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_write_image_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"image", &handle_info, Passing::value},
     {"blocking_write", &scalar_info<std::uint32_t>, Passing::value},
-    {"origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"input_row_pitch", &scalar_info<std::size_t>, Passing::value},
     {"input_slice_pitch", &scalar_info<std::size_t>, Passing::value},
     {"ptr", &void_info, Passing::address},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 8},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_fill_image_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"image", &handle_info, Passing::value},
     {"fill_color", &void_info, Passing::address},
-    {"origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 5},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_copy_image_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"src_image", &handle_info, Passing::value},
     {"dst_image", &handle_info, Passing::value},
-    {"src_origin", &scalar_info<std::size_t>, Passing::address},
-    {"dst_origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"src_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"dst_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 6},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_copy_image_to_buffer_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"src_image", &handle_info, Passing::value},
     {"dst_buffer", &handle_info, Passing::value},
-    {"src_origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"src_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"dst_offset", &scalar_info<std::size_t>, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 6},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_copy_buffer_to_image_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"src_buffer", &handle_info, Passing::value},
     {"dst_image", &handle_info, Passing::value},
     {"src_offset", &scalar_info<std::size_t>, Passing::value},
-    {"dst_origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"dst_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 6},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_map_buffer_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"buffer", &handle_info, Passing::value},
@@ -487,77 +487,77 @@ constexpr ParameterInfo enqueue_map_buffer_parameters[] = {
     {"offset", &scalar_info<std::size_t>, Passing::value},
     {"size", &scalar_info<std::size_t>, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address},
+    {"event_wait_list", &handle_info, Passing::array, 0, 6},
+    {"event", &handle_info, Passing::pointer},
     {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo enqueue_map_image_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"image", &handle_info, Passing::value},
     {"blocking_map", &scalar_info<std::uint32_t>, Passing::value},
     {"map_flags", &info_MapFlags, Passing::value},
-    {"origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"image_row_pitch", &scalar_info<std::size_t>, Passing::address},
     {"image_slice_pitch", &scalar_info<std::size_t>, Passing::address},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address},
+    {"event_wait_list", &handle_info, Passing::array, 0, 8},
+    {"event", &handle_info, Passing::pointer},
     {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo enqueue_unmap_mem_object_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"memobj", &handle_info, Passing::value},
     {"mapped_ptr", &void_info, Passing::address},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 3},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_migrate_mem_objects_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"num_mem_objects", &scalar_info<std::uint32_t>, Passing::value},
-    {"mem_objects", &handle_info, Passing::address},
+    {"mem_objects", &handle_info, Passing::array, 0, 1},
     {"flags", &info_MemMigrationFlags, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 4},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_nd_range_kernel_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"kernel", &handle_info, Passing::value},
     {"work_dim", &scalar_info<std::uint32_t>, Passing::value},
-    {"global_work_offset", &scalar_info<std::size_t>, Passing::address},
-    {"global_work_size", &scalar_info<std::size_t>, Passing::address},
-    {"local_work_size", &scalar_info<std::size_t>, Passing::address},
+    {"global_work_offset", &scalar_info<std::size_t>, Passing::array, 0, 2},
+    {"global_work_size", &scalar_info<std::size_t>, Passing::array, 0, 2},
+    {"local_work_size", &scalar_info<std::size_t>, Passing::array, 0, 2},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 6},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_native_kernel_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"user_func", &pointer_info, Passing::value},
     {"args", &void_info, Passing::address},
     {"cb_args", &scalar_info<std::size_t>, Passing::value},
     {"num_mem_objects", &scalar_info<std::uint32_t>, Passing::value},
-    {"mem_list", &handle_info, Passing::address},
+    {"mem_list", &handle_info, Passing::array, 0, 4},
     {"args_mem_loc", &pointer_info, Passing::address},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 7},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_marker_with_wait_list_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 1},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_barrier_with_wait_list_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 1},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_svm_free_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"num_svm_pointers", &scalar_info<std::uint32_t>, Passing::value},
-    {"svm_pointers", &pointer_info, Passing::address},
+    {"svm_pointers", &pointer_info, Passing::array, 0, 1},
     {"free_func", &pointer_info, Passing::value},
     {"user_data", &void_info, Passing::address},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 5},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_svm_memcpy_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"blocking_copy", &scalar_info<std::uint32_t>, Passing::value},
@@ -565,8 +565,8 @@ constexpr ParameterInfo enqueue_svm_memcpy_parameters[] = {
     {"src_ptr", &void_info, Passing::address},
     {"size", &scalar_info<std::size_t>, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 5},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_svm_mem_fill_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"svm_ptr", &void_info, Passing::address},
@@ -574,8 +574,8 @@ constexpr ParameterInfo enqueue_svm_mem_fill_parameters[] = {
     {"pattern_size", &scalar_info<std::size_t>, Passing::value},
     {"size", &scalar_info<std::size_t>, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 5},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_svm_map_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"blocking_map", &scalar_info<std::uint32_t>, Passing::value},
@@ -583,23 +583,23 @@ constexpr ParameterInfo enqueue_svm_map_parameters[] = {
     {"svm_ptr", &void_info, Passing::address},
     {"size", &scalar_info<std::size_t>, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 5},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_svm_unmap_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"svm_ptr", &void_info, Passing::address},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 2},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_svm_migrate_mem_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"num_svm_pointers", &scalar_info<std::uint32_t>, Passing::value},
-    {"svm_pointers", &pointer_info, Passing::address},
-    {"sizes", &scalar_info<std::size_t>, Passing::address},
+    {"svm_pointers", &pointer_info, Passing::array, 0, 1},
+    {"sizes", &scalar_info<std::size_t>, Passing::array, 0, 1},
     {"flags", &info_MemMigrationFlags, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 5},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo get_extension_function_address_for_platform_parameters[] = {
     {"platform", &handle_info, Passing::value}, {"func_name", &scalar_info<char>, Passing::string}};
 constexpr ParameterInfo set_command_queue_property_parameters[] = {
@@ -632,7 +632,7 @@ constexpr ParameterInfo enqueue_marker_parameters[] = {{"command_queue", &handle
 constexpr ParameterInfo enqueue_wait_for_events_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"num_events", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_list", &handle_info, Passing::address}};
+    {"event_list", &handle_info, Passing::array, 0, 1}};
 constexpr ParameterInfo enqueue_barrier_parameters[] = {{"command_queue", &handle_info, Passing::value}};
 constexpr ParameterInfo get_extension_function_address_parameters[] = {
     {"func_name", &scalar_info<char>, Passing::string}};
@@ -651,8 +651,8 @@ constexpr ParameterInfo enqueue_task_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"kernel", &handle_info, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 2},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo create_from_gl_buffer_parameters[] = {
     {"context", &handle_info, Passing::value},
     {"flags", &info_MemFlags, Passing::value},
@@ -683,17 +683,17 @@ constexpr ParameterInfo get_gl_texture_info_parameters[] = {
 constexpr ParameterInfo enqueue_acquire_gl_objects_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"num_objects", &scalar_info<std::uint32_t>, Passing::value},
-    {"mem_objects", &handle_info, Passing::address},
+    {"mem_objects", &handle_info, Passing::array, 0, 1},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 3},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_release_gl_objects_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"num_objects", &scalar_info<std::uint32_t>, Passing::value},
-    {"mem_objects", &handle_info, Passing::address},
+    {"mem_objects", &handle_info, Passing::array, 0, 1},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 3},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo create_from_gl_texture_2d_parameters[] = {
     {"context", &handle_info, Passing::value},
     {"flags", &info_MemFlags, Passing::value},
@@ -709,7 +709,7 @@ constexpr ParameterInfo create_from_gl_texture_3d_parameters[] = {
     {"texture", &scalar_info<unsigned int>, Passing::value},
     {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo get_gl_context_info_khr_parameters[] = {
-    {"properties", &scalar_info<std::intptr_t>, Passing::pointer},
+    {"properties", &scalar_info<std::intptr_t>, Passing::address},
     {"param_name", &info_GlContextInfo, Passing::value},
     {"param_value_size", &scalar_info<std::size_t>, Passing::value},
     {"param_value", &void_info, Passing::address},
@@ -724,10 +724,10 @@ constexpr ParameterInfo get_supported_gl_texture_formats_intel_parameters[] = {
     {"image_type", &info_MemObjectType, Passing::value},
     {"num_entries", &scalar_info<std::uint32_t>, Passing::value},
     {"gl_formats", &scalar_info<unsigned int>, Passing::address},
-    {"num_texture_formats", &scalar_info<std::uint32_t>, Passing::address}};
+    {"num_texture_formats", &scalar_info<std::uint32_t>, Passing::pointer}};
 constexpr ParameterInfo create_command_buffer_khr_parameters[] = {
     {"num_queues", &scalar_info<std::uint32_t>, Passing::value},
-    {"queues", &handle_info, Passing::address},
+    {"queues", &handle_info, Passing::array, 0, 0},
     {"properties", &scalar_info<std::uint64_t>, Passing::address},
     {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo finalize_command_buffer_khr_parameters[] = {
@@ -738,18 +738,18 @@ constexpr ParameterInfo release_command_buffer_khr_parameters[] = {
     {"command_buffer", &handle_info, Passing::value}};
 constexpr ParameterInfo enqueue_command_buffer_khr_parameters[] = {
     {"num_queues", &scalar_info<std::uint32_t>, Passing::value},
-    {"queues", &handle_info, Passing::address},
+    {"queues", &handle_info, Passing::array, 0, 0},
     {"command_buffer", &handle_info, Passing::value},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 3},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo command_barrier_with_wait_list_khr_parameters[] = {
     {"command_buffer", &handle_info, Passing::value},
     {"command_queue", &handle_info, Passing::value},
     {"num_sync_points_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"mutable_handle", &handle_info, Passing::address}};
+    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::array, 0, 2},
+    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::pointer},
+    {"mutable_handle", &handle_info, Passing::pointer}};
 constexpr ParameterInfo command_copy_buffer_khr_parameters[] = {
     {"command_buffer", &handle_info, Passing::value},
     {"command_queue", &handle_info, Passing::value},
@@ -759,61 +759,61 @@ constexpr ParameterInfo command_copy_buffer_khr_parameters[] = {
     {"dst_offset", &scalar_info<std::size_t>, Passing::value},
     {"size", &scalar_info<std::size_t>, Passing::value},
     {"num_sync_points_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"mutable_handle", &handle_info, Passing::address}};
+    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::array, 0, 7},
+    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::pointer},
+    {"mutable_handle", &handle_info, Passing::pointer}};
 constexpr ParameterInfo command_copy_buffer_rect_khr_parameters[] = {
     {"command_buffer", &handle_info, Passing::value},
     {"command_queue", &handle_info, Passing::value},
     {"src_buffer", &handle_info, Passing::value},
     {"dst_buffer", &handle_info, Passing::value},
-    {"src_origin", &scalar_info<std::size_t>, Passing::address},
-    {"dst_origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"src_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"dst_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"src_row_pitch", &scalar_info<std::size_t>, Passing::value},
     {"src_slice_pitch", &scalar_info<std::size_t>, Passing::value},
     {"dst_row_pitch", &scalar_info<std::size_t>, Passing::value},
     {"dst_slice_pitch", &scalar_info<std::size_t>, Passing::value},
     {"num_sync_points_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"mutable_handle", &handle_info, Passing::address}};
+    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::array, 0, 11},
+    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::pointer},
+    {"mutable_handle", &handle_info, Passing::pointer}};
 constexpr ParameterInfo command_copy_buffer_to_image_khr_parameters[] = {
     {"command_buffer", &handle_info, Passing::value},
     {"command_queue", &handle_info, Passing::value},
     {"src_buffer", &handle_info, Passing::value},
     {"dst_image", &handle_info, Passing::value},
     {"src_offset", &scalar_info<std::size_t>, Passing::value},
-    {"dst_origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"dst_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"num_sync_points_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"mutable_handle", &handle_info, Passing::address}};
+    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::array, 0, 7},
+    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::pointer},
+    {"mutable_handle", &handle_info, Passing::pointer}};
 constexpr ParameterInfo command_copy_image_khr_parameters[] = {
     {"command_buffer", &handle_info, Passing::value},
     {"command_queue", &handle_info, Passing::value},
     {"src_image", &handle_info, Passing::value},
     {"dst_image", &handle_info, Passing::value},
-    {"src_origin", &scalar_info<std::size_t>, Passing::address},
-    {"dst_origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"src_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"dst_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"num_sync_points_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"mutable_handle", &handle_info, Passing::address}};
+    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::array, 0, 7},
+    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::pointer},
+    {"mutable_handle", &handle_info, Passing::pointer}};
 constexpr ParameterInfo command_copy_image_to_buffer_khr_parameters[] = {
     {"command_buffer", &handle_info, Passing::value},
     {"command_queue", &handle_info, Passing::value},
     {"src_image", &handle_info, Passing::value},
     {"dst_buffer", &handle_info, Passing::value},
-    {"src_origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"src_origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"dst_offset", &scalar_info<std::size_t>, Passing::value},
     {"num_sync_points_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"mutable_handle", &handle_info, Passing::address}};
+    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::array, 0, 7},
+    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::pointer},
+    {"mutable_handle", &handle_info, Passing::pointer}};
 constexpr ParameterInfo command_fill_buffer_khr_parameters[] = {
     {"command_buffer", &handle_info, Passing::value},
     {"command_queue", &handle_info, Passing::value},
@@ -823,33 +823,33 @@ constexpr ParameterInfo command_fill_buffer_khr_parameters[] = {
     {"offset", &scalar_info<std::size_t>, Passing::value},
     {"size", &scalar_info<std::size_t>, Passing::value},
     {"num_sync_points_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"mutable_handle", &handle_info, Passing::address}};
+    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::array, 0, 7},
+    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::pointer},
+    {"mutable_handle", &handle_info, Passing::pointer}};
 constexpr ParameterInfo command_fill_image_khr_parameters[] = {
     {"command_buffer", &handle_info, Passing::value},
     {"command_queue", &handle_info, Passing::value},
     {"image", &handle_info, Passing::value},
     {"fill_color", &void_info, Passing::address},
-    {"origin", &scalar_info<std::size_t>, Passing::address},
-    {"region", &scalar_info<std::size_t>, Passing::address},
+    {"origin", &scalar_info<std::size_t>, Passing::array, 3, -1},
+    {"region", &scalar_info<std::size_t>, Passing::array, 3, -1},
     {"num_sync_points_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"mutable_handle", &handle_info, Passing::address}};
+    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::array, 0, 6},
+    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::pointer},
+    {"mutable_handle", &handle_info, Passing::pointer}};
 constexpr ParameterInfo command_nd_range_kernel_khr_parameters[] = {
     {"command_buffer", &handle_info, Passing::value},
     {"command_queue", &handle_info, Passing::value},
     {"properties", &scalar_info<std::uint64_t>, Passing::address},
     {"kernel", &handle_info, Passing::value},
     {"work_dim", &scalar_info<std::uint32_t>, Passing::value},
-    {"global_work_offset", &scalar_info<std::size_t>, Passing::address},
-    {"global_work_size", &scalar_info<std::size_t>, Passing::address},
-    {"local_work_size", &scalar_info<std::size_t>, Passing::address},
+    {"global_work_offset", &scalar_info<std::size_t>, Passing::array, 0, 4},
+    {"global_work_size", &scalar_info<std::size_t>, Passing::array, 0, 4},
+    {"local_work_size", &scalar_info<std::size_t>, Passing::array, 0, 4},
     {"num_sync_points_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::address},
-    {"mutable_handle", &handle_info, Passing::address}};
+    {"sync_point_wait_list", &integer_handle_info<SyncPointKhr>, Passing::array, 0, 8},
+    {"sync_point", &integer_handle_info<SyncPointKhr>, Passing::pointer},
+    {"mutable_handle", &handle_info, Passing::pointer}};
 constexpr ParameterInfo get_command_buffer_info_khr_parameters[] = {
     {"command_buffer", &handle_info, Passing::value},
     {"param_name", &info_CommandBufferInfoKhr, Passing::value},
@@ -868,7 +868,7 @@ constexpr ParameterInfo get_mutable_command_info_khr_parameters[] = {
 constexpr ParameterInfo icd_get_platform_ids_khr_parameters[] = {
     {"num_entries", &scalar_info<std::uint32_t>, Passing::value},
     {"platforms", &handle_info, Passing::address},
-    {"num_platforms", &scalar_info<std::uint32_t>, Passing::address}};
+    {"num_platforms", &scalar_info<std::uint32_t>, Passing::pointer}};
 constexpr ParameterInfo create_program_with_il_khr_parameters[] = {
     {"context", &handle_info, Passing::value},
     {"il", &void_info, Passing::address},
@@ -878,7 +878,7 @@ constexpr ParameterInfo terminate_context_khr_parameters[] = {{"context", &handl
 constexpr ParameterInfo create_command_queue_with_properties_khr_parameters[] = {
     {"context", &handle_info, Passing::value},
     {"device", &handle_info, Passing::value},
-    {"properties", &scalar_info<std::uint64_t>, Passing::pointer},
+    {"properties", &scalar_info<std::uint64_t>, Passing::address},
     {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo get_kernel_sub_group_info_khr_parameters[] = {
     {"in_kernel", &handle_info, Passing::value},
@@ -893,23 +893,23 @@ constexpr ParameterInfo get_kernel_suggested_local_work_size_khr_parameters[] = 
     {"command_queue", &handle_info, Passing::value},
     {"kernel", &handle_info, Passing::value},
     {"work_dim", &scalar_info<std::uint32_t>, Passing::value},
-    {"global_work_offset", &scalar_info<std::size_t>, Passing::address},
-    {"global_work_size", &scalar_info<std::size_t>, Passing::address},
+    {"global_work_offset", &scalar_info<std::size_t>, Passing::array, 0, 2},
+    {"global_work_size", &scalar_info<std::size_t>, Passing::array, 0, 2},
     {"suggested_local_work_size", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo enqueue_acquire_external_mem_objects_khr_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"num_mem_objects", &scalar_info<std::uint32_t>, Passing::value},
-    {"mem_objects", &handle_info, Passing::address},
+    {"mem_objects", &handle_info, Passing::array, 0, 1},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 3},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_release_external_mem_objects_khr_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"num_mem_objects", &scalar_info<std::uint32_t>, Passing::value},
-    {"mem_objects", &handle_info, Passing::address},
+    {"mem_objects", &handle_info, Passing::array, 0, 1},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 3},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo get_semaphore_handle_for_type_khr_parameters[] = {
     {"sema_object", &handle_info, Passing::value},
     {"device", &handle_info, Passing::value},
@@ -919,24 +919,24 @@ constexpr ParameterInfo get_semaphore_handle_for_type_khr_parameters[] = {
     {"handle_size_ret", &scalar_info<std::size_t>, Passing::pointer}};
 constexpr ParameterInfo create_semaphore_with_properties_khr_parameters[] = {
     {"context", &handle_info, Passing::value},
-    {"sema_props", &scalar_info<std::uint64_t>, Passing::pointer},
+    {"sema_props", &scalar_info<std::uint64_t>, Passing::address},
     {"errcode_ret", &info_Result, Passing::status}};
 constexpr ParameterInfo enqueue_wait_semaphores_khr_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"num_sema_objects", &scalar_info<std::uint32_t>, Passing::value},
-    {"sema_objects", &handle_info, Passing::address},
-    {"sema_payload_list", &scalar_info<std::uint64_t>, Passing::address},
+    {"sema_objects", &handle_info, Passing::array, 0, 1},
+    {"sema_payload_list", &scalar_info<std::uint64_t>, Passing::array, 0, 1},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 4},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo enqueue_signal_semaphores_khr_parameters[] = {
     {"command_queue", &handle_info, Passing::value},
     {"num_sema_objects", &scalar_info<std::uint32_t>, Passing::value},
-    {"sema_objects", &handle_info, Passing::address},
-    {"sema_payload_list", &scalar_info<std::uint64_t>, Passing::address},
+    {"sema_objects", &handle_info, Passing::array, 0, 1},
+    {"sema_payload_list", &scalar_info<std::uint64_t>, Passing::array, 0, 1},
     {"num_events_in_wait_list", &scalar_info<std::uint32_t>, Passing::value},
-    {"event_wait_list", &handle_info, Passing::address},
-    {"event", &handle_info, Passing::address}};
+    {"event_wait_list", &handle_info, Passing::array, 0, 4},
+    {"event", &handle_info, Passing::pointer}};
 constexpr ParameterInfo get_semaphore_info_khr_parameters[] = {
     {"sema_object", &handle_info, Passing::value},
     {"param_name", &info_SemaphoreInfoKhr, Passing::value},

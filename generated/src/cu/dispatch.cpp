@@ -26,14 +26,14 @@ constexpr ParameterInfo device_get_uuid_parameters[] = {
 constexpr ParameterInfo device_get_uuid_v2_parameters[] = {
     {"uuid", &info_Uuid, Passing::pointer}, {"dev", &integer_handle_info<Device>, Passing::value}};
 constexpr ParameterInfo device_get_luid_parameters[] = {
-    {"luid", &scalar_info<char>, Passing::address},
+    {"luid", &scalar_info<char>, Passing::array, 8, -1},
     {"device_node_mask", &scalar_info<unsigned int>, Passing::pointer},
     {"dev", &integer_handle_info<Device>, Passing::value}};
 constexpr ParameterInfo device_total_mem_parameters[] = {
     {"bytes", &scalar_info<std::size_t>, Passing::pointer},
     {"dev", &integer_handle_info<Device>, Passing::value}};
 constexpr ParameterInfo device_get_texture_1d_linear_max_width_parameters[] = {
-    {"max_width_in_elements", &scalar_info<std::size_t>, Passing::address},
+    {"max_width_in_elements", &scalar_info<std::size_t>, Passing::pointer},
     {"format", &info_ArrayFormat, Passing::value},
     {"num_channels", &scalar_info<unsigned int>, Passing::value},
     {"dev", &integer_handle_info<Device>, Passing::value}};
@@ -43,7 +43,7 @@ constexpr ParameterInfo device_get_attribute_parameters[] = {
     {"dev", &integer_handle_info<Device>, Passing::value}};
 constexpr ParameterInfo device_get_host_atomic_capabilities_parameters[] = {
     {"capabilities", &info_AtomicOperationCapability, Passing::address},
-    {"operations", &info_AtomicOperation, Passing::address},
+    {"operations", &info_AtomicOperation, Passing::array, 0, 2},
     {"count", &scalar_info<unsigned int>, Passing::value},
     {"dev", &integer_handle_info<Device>, Passing::value}};
 constexpr ParameterInfo device_get_nv_sci_sync_attributes_parameters[] = {
@@ -85,8 +85,8 @@ constexpr ParameterInfo ctx_create_parameters[] = {{"ctx", &handle_info, Passing
                                                    {"flags", &info_CtxFlags, Passing::value},
                                                    {"dev", &integer_handle_info<Device>, Passing::value}};
 constexpr ParameterInfo ctx_create_v3_parameters[] = {
-    {"ctx", &handle_info, Passing::address},
-    {"params_array", &info_ExecAffinityParam, Passing::address},
+    {"ctx", &handle_info, Passing::pointer},
+    {"params_array", &info_ExecAffinityParam, Passing::array, 0, 2},
     {"num_params", &scalar_info<int>, Passing::value},
     {"flags", &info_CtxFlags, Passing::value},
     {"dev", &integer_handle_info<Device>, Passing::value}};
@@ -139,7 +139,7 @@ constexpr ParameterInfo module_load_parameters[] = {{"module", &handle_info, Pas
 constexpr ParameterInfo module_load_data_parameters[] = {{"module", &handle_info, Passing::pointer},
                                                          {"image", &void_info, Passing::address}};
 constexpr ParameterInfo module_load_data_ex_parameters[] = {
-    {"module", &handle_info, Passing::address},
+    {"module", &handle_info, Passing::pointer},
     {"image", &void_info, Passing::address},
     {"num_options", &scalar_info<unsigned int>, Passing::value},
     {"options", &info_JitOption, Passing::address},
@@ -167,7 +167,7 @@ constexpr ParameterInfo link_create_parameters[] = {
     {"num_options", &scalar_info<unsigned int>, Passing::value},
     {"options", &info_JitOption, Passing::address},
     {"option_values", &pointer_info, Passing::address},
-    {"state_out", &handle_info, Passing::address}};
+    {"state_out", &handle_info, Passing::pointer}};
 constexpr ParameterInfo link_add_data_parameters[] = {
     {"state", &handle_info, Passing::value},
     {"type", &info_JitInputType, Passing::value},
@@ -186,8 +186,8 @@ constexpr ParameterInfo link_add_file_parameters[] = {
     {"option_values", &pointer_info, Passing::address}};
 constexpr ParameterInfo link_complete_parameters[] = {
     {"state", &handle_info, Passing::value},
-    {"cubin_out", &pointer_info, Passing::pointer},
-    {"size_out", &scalar_info<std::size_t>, Passing::pointer}};
+    {"cubin_out", &pointer_info, Passing::address},
+    {"size_out", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo link_destroy_parameters[] = {{"state", &handle_info, Passing::value}};
 constexpr ParameterInfo module_get_tex_ref_parameters[] = {{"tex_ref", &handle_info, Passing::pointer},
                                                            {"mod", &handle_info, Passing::value},
@@ -196,7 +196,7 @@ constexpr ParameterInfo module_get_surf_ref_parameters[] = {{"surf_ref", &handle
                                                             {"mod", &handle_info, Passing::value},
                                                             {"name", &scalar_info<char>, Passing::string}};
 constexpr ParameterInfo library_load_data_parameters[] = {
-    {"library", &handle_info, Passing::address},
+    {"library", &handle_info, Passing::pointer},
     {"code", &void_info, Passing::address},
     {"jit_options", &info_JitOption, Passing::address},
     {"jit_options_values", &pointer_info, Passing::address},
@@ -205,7 +205,7 @@ constexpr ParameterInfo library_load_data_parameters[] = {
     {"library_option_values", &pointer_info, Passing::address},
     {"num_library_options", &scalar_info<unsigned int>, Passing::value}};
 constexpr ParameterInfo library_load_from_file_parameters[] = {
-    {"library", &handle_info, Passing::address},
+    {"library", &handle_info, Passing::pointer},
     {"file_name", &scalar_info<char>, Passing::string},
     {"jit_options", &info_JitOption, Passing::address},
     {"jit_options_values", &pointer_info, Passing::address},
@@ -425,33 +425,33 @@ constexpr ParameterInfo memcpy_3d_async_parameters[] = {{"copy", &info_Memcpy3D,
 constexpr ParameterInfo memcpy_3d_peer_async_parameters[] = {{"copy", &info_Memcpy3DPeer, Passing::pointer},
                                                              {"stream", &handle_info, Passing::value}};
 constexpr ParameterInfo memcpy_batch_async_parameters[] = {
-    {"dsts", &integer_handle_info<DevicePtr>, Passing::address},
-    {"srcs", &integer_handle_info<DevicePtr>, Passing::address},
-    {"sizes", &scalar_info<std::size_t>, Passing::address},
+    {"dsts", &integer_handle_info<DevicePtr>, Passing::array, 0, 3},
+    {"srcs", &integer_handle_info<DevicePtr>, Passing::array, 0, 3},
+    {"sizes", &scalar_info<std::size_t>, Passing::array, 0, 3},
     {"count", &scalar_info<std::size_t>, Passing::value},
-    {"attrs", &info_MemcpyAttributes, Passing::address},
-    {"attrs_idxs", &scalar_info<std::size_t>, Passing::address},
+    {"attrs", &info_MemcpyAttributes, Passing::array, 0, 6},
+    {"attrs_idxs", &scalar_info<std::size_t>, Passing::array, 0, 6},
     {"num_attrs", &scalar_info<std::size_t>, Passing::value},
-    {"fail_idx", &scalar_info<std::size_t>, Passing::address},
+    {"fail_idx", &scalar_info<std::size_t>, Passing::pointer},
     {"stream", &handle_info, Passing::value}};
 constexpr ParameterInfo memcpy_batch_async_v2_parameters[] = {
-    {"dsts", &integer_handle_info<DevicePtr>, Passing::address},
-    {"srcs", &integer_handle_info<DevicePtr>, Passing::address},
-    {"sizes", &scalar_info<std::size_t>, Passing::address},
+    {"dsts", &integer_handle_info<DevicePtr>, Passing::array, 0, 3},
+    {"srcs", &integer_handle_info<DevicePtr>, Passing::array, 0, 3},
+    {"sizes", &scalar_info<std::size_t>, Passing::array, 0, 3},
     {"count", &scalar_info<std::size_t>, Passing::value},
-    {"attrs", &info_MemcpyAttributes, Passing::address},
-    {"attrs_idxs", &scalar_info<std::size_t>, Passing::address},
+    {"attrs", &info_MemcpyAttributes, Passing::array, 0, 6},
+    {"attrs_idxs", &scalar_info<std::size_t>, Passing::array, 0, 6},
     {"num_attrs", &scalar_info<std::size_t>, Passing::value},
     {"stream", &handle_info, Passing::value}};
 constexpr ParameterInfo memcpy_3d_batch_async_parameters[] = {
     {"num_ops", &scalar_info<std::size_t>, Passing::value},
-    {"op_list", &info_Memcpy3DBatchOp, Passing::address},
-    {"fail_idx", &scalar_info<std::size_t>, Passing::address},
+    {"op_list", &info_Memcpy3DBatchOp, Passing::array, 0, 0},
+    {"fail_idx", &scalar_info<std::size_t>, Passing::pointer},
     {"flags", &scalar_info<unsigned long long>, Passing::value},
     {"stream", &handle_info, Passing::value}};
 constexpr ParameterInfo memcpy_3d_batch_async_v2_parameters[] = {
     {"num_ops", &scalar_info<std::size_t>, Passing::value},
-    {"op_list", &info_Memcpy3DBatchOp, Passing::address},
+    {"op_list", &info_Memcpy3DBatchOp, Passing::array, 0, 0},
     {"flags", &scalar_info<unsigned long long>, Passing::value},
     {"stream", &handle_info, Passing::value}};
 constexpr ParameterInfo memset_d8_parameters[] = {
@@ -549,8 +549,8 @@ constexpr ParameterInfo array_3d_create_parameters[] = {
 constexpr ParameterInfo array_3d_get_descriptor_parameters[] = {
     {"array_descriptor", &info_Array3DDescriptor, Passing::pointer}, {"array", &handle_info, Passing::value}};
 constexpr ParameterInfo mipmapped_array_create_parameters[] = {
-    {"handle", &handle_info, Passing::address},
-    {"mipmapped_array_desc", &info_Array3DDescriptor, Passing::address},
+    {"handle", &handle_info, Passing::pointer},
+    {"mipmapped_array_desc", &info_Array3DDescriptor, Passing::pointer},
     {"num_mipmap_levels", &scalar_info<unsigned int>, Passing::value}};
 constexpr ParameterInfo mipmapped_array_get_level_parameters[] = {
     {"level_array", &handle_info, Passing::pointer},
@@ -565,7 +565,7 @@ constexpr ParameterInfo mem_get_handle_for_address_range_parameters[] = {
     {"handle_type", &info_MemRangeHandleType, Passing::value},
     {"flags", &info_MemRangeFlags, Passing::value}};
 constexpr ParameterInfo mem_batch_decompress_async_parameters[] = {
-    {"params_array", &info_MemDecompressParams, Passing::address},
+    {"params_array", &info_MemDecompressParams, Passing::array, 0, 1},
     {"count", &scalar_info<std::size_t>, Passing::value},
     {"flags", &scalar_info<unsigned int>, Passing::value},
     {"error_index", &scalar_info<std::size_t>, Passing::address},
@@ -593,7 +593,7 @@ constexpr ParameterInfo mem_map_parameters[] = {
     {"handle", &integer_handle_info<MemGenericAllocationHandle>, Passing::value},
     {"flags", &scalar_info<unsigned long long>, Passing::value}};
 constexpr ParameterInfo mem_map_array_async_parameters[] = {
-    {"map_info_list", &info_ArrayMapInfo, Passing::address},
+    {"map_info_list", &info_ArrayMapInfo, Passing::array, 0, 1},
     {"count", &scalar_info<unsigned int>, Passing::value},
     {"stream", &handle_info, Passing::value}};
 constexpr ParameterInfo mem_unmap_parameters[] = {{"ptr", &integer_handle_info<DevicePtr>, Passing::value},
@@ -601,7 +601,7 @@ constexpr ParameterInfo mem_unmap_parameters[] = {{"ptr", &integer_handle_info<D
 constexpr ParameterInfo mem_set_access_parameters[] = {
     {"ptr", &integer_handle_info<DevicePtr>, Passing::value},
     {"size", &scalar_info<std::size_t>, Passing::value},
-    {"desc", &info_MemAccessDesc, Passing::address},
+    {"desc", &info_MemAccessDesc, Passing::array, 0, 3},
     {"count", &scalar_info<std::size_t>, Passing::value}};
 constexpr ParameterInfo mem_get_access_parameters[] = {
     {"flags", &scalar_info<unsigned long long>, Passing::pointer},
@@ -644,7 +644,7 @@ constexpr ParameterInfo mem_pool_get_attribute_parameters[] = {
     {"value", &void_info, Passing::address}};
 constexpr ParameterInfo mem_pool_set_access_parameters[] = {
     {"pool", &handle_info, Passing::value},
-    {"map", &info_MemAccessDesc, Passing::address},
+    {"map", &info_MemAccessDesc, Passing::array, 0, 2},
     {"count", &scalar_info<std::size_t>, Passing::value}};
 constexpr ParameterInfo mem_pool_get_access_parameters[] = {
     {"flags", &info_MemAccessFlags, Passing::pointer},
@@ -739,26 +739,26 @@ constexpr ParameterInfo mem_advise_v2_parameters[] = {
     {"advice", &info_MemAdvise, Passing::value},
     {"location", &info_MemLocation, Passing::value}};
 constexpr ParameterInfo mem_prefetch_batch_async_parameters[] = {
-    {"dptrs", &integer_handle_info<DevicePtr>, Passing::address},
-    {"sizes", &scalar_info<std::size_t>, Passing::address},
+    {"dptrs", &integer_handle_info<DevicePtr>, Passing::array, 0, 2},
+    {"sizes", &scalar_info<std::size_t>, Passing::array, 0, 2},
     {"count", &scalar_info<std::size_t>, Passing::value},
-    {"prefetch_locs", &info_MemLocation, Passing::address},
-    {"prefetch_loc_idxs", &scalar_info<std::size_t>, Passing::address},
+    {"prefetch_locs", &info_MemLocation, Passing::array, 0, 5},
+    {"prefetch_loc_idxs", &scalar_info<std::size_t>, Passing::array, 0, 5},
     {"num_prefetch_locs", &scalar_info<std::size_t>, Passing::value},
     {"flags", &scalar_info<unsigned long long>, Passing::value},
     {"stream", &handle_info, Passing::value}};
 constexpr ParameterInfo mem_discard_batch_async_parameters[] = {
-    {"dptrs", &integer_handle_info<DevicePtr>, Passing::address},
-    {"sizes", &scalar_info<std::size_t>, Passing::address},
+    {"dptrs", &integer_handle_info<DevicePtr>, Passing::array, 0, 2},
+    {"sizes", &scalar_info<std::size_t>, Passing::array, 0, 2},
     {"count", &scalar_info<std::size_t>, Passing::value},
     {"flags", &scalar_info<unsigned long long>, Passing::value},
     {"stream", &handle_info, Passing::value}};
 constexpr ParameterInfo mem_discard_and_prefetch_batch_async_parameters[] = {
-    {"dptrs", &integer_handle_info<DevicePtr>, Passing::address},
-    {"sizes", &scalar_info<std::size_t>, Passing::address},
+    {"dptrs", &integer_handle_info<DevicePtr>, Passing::array, 0, 2},
+    {"sizes", &scalar_info<std::size_t>, Passing::array, 0, 2},
     {"count", &scalar_info<std::size_t>, Passing::value},
-    {"prefetch_locs", &info_MemLocation, Passing::address},
-    {"prefetch_loc_idxs", &scalar_info<std::size_t>, Passing::address},
+    {"prefetch_locs", &info_MemLocation, Passing::array, 0, 5},
+    {"prefetch_loc_idxs", &scalar_info<std::size_t>, Passing::array, 0, 5},
     {"num_prefetch_locs", &scalar_info<std::size_t>, Passing::value},
     {"flags", &scalar_info<unsigned long long>, Passing::value},
     {"stream", &handle_info, Passing::value}};
@@ -771,7 +771,7 @@ constexpr ParameterInfo mem_range_get_attribute_parameters[] = {
 constexpr ParameterInfo mem_range_get_attributes_parameters[] = {
     {"data", &pointer_info, Passing::address},
     {"data_sizes", &scalar_info<std::size_t>, Passing::address},
-    {"attributes", &info_MemRangeAttribute, Passing::address},
+    {"attributes", &info_MemRangeAttribute, Passing::array, 0, 3},
     {"num_attributes", &scalar_info<std::size_t>, Passing::value},
     {"dev_ptr", &integer_handle_info<DevicePtr>, Passing::value},
     {"count", &scalar_info<std::size_t>, Passing::value}};
@@ -781,7 +781,7 @@ constexpr ParameterInfo pointer_set_attribute_parameters[] = {
     {"ptr", &integer_handle_info<DevicePtr>, Passing::value}};
 constexpr ParameterInfo pointer_get_attributes_parameters[] = {
     {"num_attributes", &scalar_info<unsigned int>, Passing::value},
-    {"attributes", &info_PointerAttribute, Passing::address},
+    {"attributes", &info_PointerAttribute, Passing::array, 0, 0},
     {"data", &pointer_info, Passing::address},
     {"ptr", &integer_handle_info<DevicePtr>, Passing::value}};
 constexpr ParameterInfo stream_create_parameters[] = {{"stream", &handle_info, Passing::pointer},
@@ -817,8 +817,8 @@ constexpr ParameterInfo stream_begin_capture_parameters[] = {
 constexpr ParameterInfo stream_begin_capture_to_graph_parameters[] = {
     {"stream", &handle_info, Passing::value},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
-    {"dependency_data", &info_GraphEdgeData, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 4},
+    {"dependency_data", &info_GraphEdgeData, Passing::array, 0, 4},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
     {"mode", &info_StreamCaptureMode, Passing::value}};
 constexpr ParameterInfo thread_exchange_stream_capture_mode_parameters[] = {
@@ -834,28 +834,28 @@ constexpr ParameterInfo stream_get_capture_info_parameters[] = {
     {"id_out", &scalar_info<std::uint64_t>, Passing::pointer}};
 constexpr ParameterInfo stream_get_capture_info_v2_parameters[] = {
     {"stream", &handle_info, Passing::value},
-    {"capture_status_out", &info_StreamCaptureStatus, Passing::address},
-    {"id_out", &scalar_info<std::uint64_t>, Passing::address},
-    {"graph_out", &handle_info, Passing::address},
+    {"capture_status_out", &info_StreamCaptureStatus, Passing::pointer},
+    {"id_out", &scalar_info<std::uint64_t>, Passing::pointer},
+    {"graph_out", &handle_info, Passing::pointer},
     {"dependencies_out", &pointer_info, Passing::address},
-    {"num_dependencies_out", &scalar_info<std::size_t>, Passing::pointer}};
+    {"num_dependencies_out", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo stream_get_capture_info_v3_parameters[] = {
     {"stream", &handle_info, Passing::value},
-    {"capture_status_out", &info_StreamCaptureStatus, Passing::address},
-    {"id_out", &scalar_info<std::uint64_t>, Passing::address},
-    {"graph_out", &handle_info, Passing::address},
+    {"capture_status_out", &info_StreamCaptureStatus, Passing::pointer},
+    {"id_out", &scalar_info<std::uint64_t>, Passing::pointer},
+    {"graph_out", &handle_info, Passing::pointer},
     {"dependencies_out", &pointer_info, Passing::address},
     {"edge_data_out", &pointer_info, Passing::address},
-    {"num_dependencies_out", &scalar_info<std::size_t>, Passing::pointer}};
+    {"num_dependencies_out", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo stream_update_capture_dependencies_parameters[] = {
     {"stream", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 2},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
     {"flags", &info_StreamUpdateCaptureDependenciesFlags, Passing::value}};
 constexpr ParameterInfo stream_update_capture_dependencies_v2_parameters[] = {
     {"stream", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
-    {"dependency_data", &info_GraphEdgeData, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
+    {"dependency_data", &info_GraphEdgeData, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
     {"flags", &info_StreamUpdateCaptureDependenciesFlags, Passing::value}};
 constexpr ParameterInfo stream_attach_mem_async_parameters[] = {
@@ -911,13 +911,13 @@ constexpr ParameterInfo import_external_semaphore_parameters[] = {
     {"ext_sem_out", &handle_info, Passing::pointer},
     {"sem_handle_desc", &info_ExternalSemaphoreHandleDesc, Passing::pointer}};
 constexpr ParameterInfo signal_external_semaphores_async_parameters[] = {
-    {"ext_sem_array", &handle_info, Passing::address},
-    {"params_array", &info_ExternalSemaphoreSignalParams, Passing::address},
+    {"ext_sem_array", &handle_info, Passing::array, 0, 2},
+    {"params_array", &info_ExternalSemaphoreSignalParams, Passing::array, 0, 2},
     {"num_ext_sems", &scalar_info<unsigned int>, Passing::value},
     {"stream", &handle_info, Passing::value}};
 constexpr ParameterInfo wait_external_semaphores_async_parameters[] = {
-    {"ext_sem_array", &handle_info, Passing::address},
-    {"params_array", &info_ExternalSemaphoreWaitParams, Passing::address},
+    {"ext_sem_array", &handle_info, Passing::array, 0, 2},
+    {"params_array", &info_ExternalSemaphoreWaitParams, Passing::array, 0, 2},
     {"num_ext_sems", &scalar_info<unsigned int>, Passing::value},
     {"stream", &handle_info, Passing::value}};
 constexpr ParameterInfo destroy_external_semaphore_parameters[] = {{"ext_sem", &handle_info, Passing::value}};
@@ -964,12 +964,12 @@ constexpr ParameterInfo stream_write_value64_v2_parameters[] = {
 constexpr ParameterInfo stream_batch_mem_op_parameters[] = {
     {"stream", &handle_info, Passing::value},
     {"count", &scalar_info<unsigned int>, Passing::value},
-    {"param_array", &info_StreamBatchMemOpParams, Passing::address},
+    {"param_array", &info_StreamBatchMemOpParams, Passing::array, 0, 1},
     {"flags", &scalar_info<unsigned int>, Passing::value}};
 constexpr ParameterInfo stream_batch_mem_op_v2_parameters[] = {
     {"stream", &handle_info, Passing::value},
     {"count", &scalar_info<unsigned int>, Passing::value},
-    {"param_array", &info_StreamBatchMemOpParams, Passing::address},
+    {"param_array", &info_StreamBatchMemOpParams, Passing::array, 0, 1},
     {"flags", &scalar_info<unsigned int>, Passing::value}};
 constexpr ParameterInfo func_get_attribute_parameters[] = {
     {"pi", &scalar_info<int>, Passing::pointer},
@@ -1003,12 +1003,12 @@ constexpr ParameterInfo launch_kernel_parameters[] = {
     {"block_dim_z", &scalar_info<unsigned int>, Passing::value},
     {"shared_mem_bytes", &scalar_info<unsigned int>, Passing::value},
     {"stream", &handle_info, Passing::value},
-    {"kernel_params", &pointer_info, Passing::pointer},
-    {"extra", &pointer_info, Passing::pointer}};
+    {"kernel_params", &pointer_info, Passing::address},
+    {"extra", &pointer_info, Passing::address}};
 constexpr ParameterInfo launch_kernel_ex_parameters[] = {{"config", &info_LaunchConfig, Passing::pointer},
                                                          {"f", &handle_info, Passing::value},
-                                                         {"kernel_params", &pointer_info, Passing::pointer},
-                                                         {"extra", &pointer_info, Passing::pointer}};
+                                                         {"kernel_params", &pointer_info, Passing::address},
+                                                         {"extra", &pointer_info, Passing::address}};
 constexpr ParameterInfo launch_cooperative_kernel_parameters[] = {
     {"f", &handle_info, Passing::value},
     {"grid_dim_x", &scalar_info<unsigned int>, Passing::value},
@@ -1019,9 +1019,9 @@ constexpr ParameterInfo launch_cooperative_kernel_parameters[] = {
     {"block_dim_z", &scalar_info<unsigned int>, Passing::value},
     {"shared_mem_bytes", &scalar_info<unsigned int>, Passing::value},
     {"stream", &handle_info, Passing::value},
-    {"kernel_params", &pointer_info, Passing::pointer}};
+    {"kernel_params", &pointer_info, Passing::address}};
 constexpr ParameterInfo launch_cooperative_kernel_multi_device_parameters[] = {
-    {"launch_params_list", &info_LaunchParams, Passing::address},
+    {"launch_params_list", &info_LaunchParams, Passing::array, 0, 1},
     {"num_devices", &scalar_info<unsigned int>, Passing::value},
     {"flags", &info_CooperativeLaunchFlags, Passing::value}};
 constexpr ParameterInfo launch_host_func_parameters[] = {{"stream", &handle_info, Passing::value},
@@ -1061,17 +1061,17 @@ constexpr ParameterInfo func_set_shared_mem_config_parameters[] = {
 constexpr ParameterInfo graph_create_parameters[] = {{"graph", &handle_info, Passing::pointer},
                                                      {"flags", &scalar_info<unsigned int>, Passing::value}};
 constexpr ParameterInfo graph_add_kernel_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
-    {"node_params", &info_KernelNodeParamsV1, Passing::address}};
+    {"node_params", &info_KernelNodeParamsV1, Passing::pointer}};
 constexpr ParameterInfo graph_add_kernel_node_v2_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
-    {"node_params", &info_KernelNodeParams, Passing::address}};
+    {"node_params", &info_KernelNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_kernel_node_get_params_parameters[] = {
     {"node", &handle_info, Passing::value}, {"node_params", &info_KernelNodeParamsV1, Passing::pointer}};
 constexpr ParameterInfo graph_kernel_node_get_params_v2_parameters[] = {
@@ -1081,54 +1081,54 @@ constexpr ParameterInfo graph_kernel_node_set_params_parameters[] = {
 constexpr ParameterInfo graph_kernel_node_set_params_v2_parameters[] = {
     {"node", &handle_info, Passing::value}, {"node_params", &info_KernelNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_add_memcpy_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
-    {"copy_params", &info_Memcpy3D, Passing::address},
+    {"copy_params", &info_Memcpy3D, Passing::pointer},
     {"ctx", &handle_info, Passing::value}};
 constexpr ParameterInfo graph_memcpy_node_get_params_parameters[] = {
     {"node", &handle_info, Passing::value}, {"node_params", &info_Memcpy3D, Passing::pointer}};
 constexpr ParameterInfo graph_memcpy_node_set_params_parameters[] = {
     {"node", &handle_info, Passing::value}, {"node_params", &info_Memcpy3D, Passing::pointer}};
 constexpr ParameterInfo graph_add_memset_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
-    {"memset_params", &info_MemsetNodeParams, Passing::address},
+    {"memset_params", &info_MemsetNodeParams, Passing::pointer},
     {"ctx", &handle_info, Passing::value}};
 constexpr ParameterInfo graph_memset_node_get_params_parameters[] = {
     {"node", &handle_info, Passing::value}, {"node_params", &info_MemsetNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_memset_node_set_params_parameters[] = {
     {"node", &handle_info, Passing::value}, {"node_params", &info_MemsetNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_add_host_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
-    {"node_params", &info_HostNodeParams, Passing::address}};
+    {"node_params", &info_HostNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_host_node_get_params_parameters[] = {
     {"node", &handle_info, Passing::value}, {"node_params", &info_HostNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_host_node_set_params_parameters[] = {
     {"node", &handle_info, Passing::value}, {"node_params", &info_HostNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_add_child_graph_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
     {"child_graph", &handle_info, Passing::value}};
 constexpr ParameterInfo graph_child_graph_node_get_graph_parameters[] = {
     {"node", &handle_info, Passing::value}, {"graph", &handle_info, Passing::pointer}};
 constexpr ParameterInfo graph_add_empty_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value}};
 constexpr ParameterInfo graph_add_event_record_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
     {"event", &handle_info, Passing::value}};
 constexpr ParameterInfo graph_event_record_node_get_event_parameters[] = {
@@ -1136,9 +1136,9 @@ constexpr ParameterInfo graph_event_record_node_get_event_parameters[] = {
 constexpr ParameterInfo graph_event_record_node_set_event_parameters[] = {
     {"node", &handle_info, Passing::value}, {"event", &handle_info, Passing::value}};
 constexpr ParameterInfo graph_add_event_wait_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
     {"event", &handle_info, Passing::value}};
 constexpr ParameterInfo graph_event_wait_node_get_event_parameters[] = {
@@ -1146,31 +1146,31 @@ constexpr ParameterInfo graph_event_wait_node_get_event_parameters[] = {
 constexpr ParameterInfo graph_event_wait_node_set_event_parameters[] = {
     {"node", &handle_info, Passing::value}, {"event", &handle_info, Passing::value}};
 constexpr ParameterInfo graph_add_external_semaphores_signal_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
-    {"node_params", &info_ExtSemSignalNodeParams, Passing::address}};
+    {"node_params", &info_ExtSemSignalNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_external_semaphores_signal_node_get_params_parameters[] = {
     {"node", &handle_info, Passing::value}, {"params_out", &info_ExtSemSignalNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_external_semaphores_signal_node_set_params_parameters[] = {
     {"node", &handle_info, Passing::value}, {"node_params", &info_ExtSemSignalNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_add_external_semaphores_wait_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
-    {"node_params", &info_ExtSemWaitNodeParams, Passing::address}};
+    {"node_params", &info_ExtSemWaitNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_external_semaphores_wait_node_get_params_parameters[] = {
     {"node", &handle_info, Passing::value}, {"params_out", &info_ExtSemWaitNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_external_semaphores_wait_node_set_params_parameters[] = {
     {"node", &handle_info, Passing::value}, {"node_params", &info_ExtSemWaitNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_add_batch_mem_op_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
-    {"node_params", &info_BatchMemOpNodeParams, Passing::address}};
+    {"node_params", &info_BatchMemOpNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_batch_mem_op_node_get_params_parameters[] = {
     {"node", &handle_info, Passing::value},
     {"node_params_out", &info_BatchMemOpNodeParams, Passing::pointer}};
@@ -1181,17 +1181,17 @@ constexpr ParameterInfo graph_exec_batch_mem_op_node_set_params_parameters[] = {
     {"node", &handle_info, Passing::value},
     {"node_params", &info_BatchMemOpNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_add_mem_alloc_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
-    {"node_params", &info_MemAllocNodeParams, Passing::address}};
+    {"node_params", &info_MemAllocNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_mem_alloc_node_get_params_parameters[] = {
     {"node", &handle_info, Passing::value}, {"params_out", &info_MemAllocNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_add_mem_free_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
     {"dptr", &integer_handle_info<DevicePtr>, Passing::value}};
 constexpr ParameterInfo graph_mem_free_node_get_params_parameters[] = {
@@ -1217,61 +1217,61 @@ constexpr ParameterInfo graph_node_get_type_parameters[] = {{"node", &handle_inf
 constexpr ParameterInfo graph_get_nodes_parameters[] = {
     {"graph", &handle_info, Passing::value},
     {"nodes", &handle_info, Passing::address},
-    {"num_nodes", &scalar_info<std::size_t>, Passing::pointer}};
+    {"num_nodes", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo graph_get_root_nodes_parameters[] = {
     {"graph", &handle_info, Passing::value},
     {"root_nodes", &handle_info, Passing::address},
-    {"num_root_nodes", &scalar_info<std::size_t>, Passing::pointer}};
+    {"num_root_nodes", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo graph_get_edges_parameters[] = {
     {"graph", &handle_info, Passing::value},
     {"from", &handle_info, Passing::address},
     {"to", &handle_info, Passing::address},
-    {"num_edges", &scalar_info<std::size_t>, Passing::pointer}};
+    {"num_edges", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo graph_get_edges_v2_parameters[] = {
     {"graph", &handle_info, Passing::value},
     {"from", &handle_info, Passing::address},
     {"to", &handle_info, Passing::address},
     {"edge_data", &info_GraphEdgeData, Passing::address},
-    {"num_edges", &scalar_info<std::size_t>, Passing::pointer}};
+    {"num_edges", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo graph_node_get_dependencies_parameters[] = {
     {"node", &handle_info, Passing::value},
     {"dependencies", &handle_info, Passing::address},
-    {"num_dependencies", &scalar_info<std::size_t>, Passing::pointer}};
+    {"num_dependencies", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo graph_node_get_dependencies_v2_parameters[] = {
     {"node", &handle_info, Passing::value},
     {"dependencies", &handle_info, Passing::address},
     {"edge_data", &info_GraphEdgeData, Passing::address},
-    {"num_dependencies", &scalar_info<std::size_t>, Passing::pointer}};
+    {"num_dependencies", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo graph_node_get_dependent_nodes_parameters[] = {
     {"node", &handle_info, Passing::value},
     {"dependent_nodes", &handle_info, Passing::address},
-    {"num_dependent_nodes", &scalar_info<std::size_t>, Passing::pointer}};
+    {"num_dependent_nodes", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo graph_node_get_dependent_nodes_v2_parameters[] = {
     {"node", &handle_info, Passing::value},
     {"dependent_nodes", &handle_info, Passing::address},
     {"edge_data", &info_GraphEdgeData, Passing::address},
-    {"num_dependent_nodes", &scalar_info<std::size_t>, Passing::pointer}};
+    {"num_dependent_nodes", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo graph_add_dependencies_parameters[] = {
     {"graph", &handle_info, Passing::value},
-    {"from", &handle_info, Passing::address},
-    {"to", &handle_info, Passing::address},
+    {"from", &handle_info, Passing::array, 0, 3},
+    {"to", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value}};
 constexpr ParameterInfo graph_add_dependencies_v2_parameters[] = {
     {"graph", &handle_info, Passing::value},
-    {"from", &handle_info, Passing::address},
-    {"to", &handle_info, Passing::address},
-    {"edge_data", &info_GraphEdgeData, Passing::address},
+    {"from", &handle_info, Passing::array, 0, 4},
+    {"to", &handle_info, Passing::array, 0, 4},
+    {"edge_data", &info_GraphEdgeData, Passing::array, 0, 4},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value}};
 constexpr ParameterInfo graph_remove_dependencies_parameters[] = {
     {"graph", &handle_info, Passing::value},
-    {"from", &handle_info, Passing::address},
-    {"to", &handle_info, Passing::address},
+    {"from", &handle_info, Passing::array, 0, 3},
+    {"to", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value}};
 constexpr ParameterInfo graph_remove_dependencies_v2_parameters[] = {
     {"graph", &handle_info, Passing::value},
-    {"from", &handle_info, Passing::address},
-    {"to", &handle_info, Passing::address},
-    {"edge_data", &info_GraphEdgeData, Passing::address},
+    {"from", &handle_info, Passing::array, 0, 4},
+    {"to", &handle_info, Passing::array, 0, 4},
+    {"edge_data", &info_GraphEdgeData, Passing::array, 0, 4},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value}};
 constexpr ParameterInfo graph_destroy_node_parameters[] = {{"node", &handle_info, Passing::value}};
 constexpr ParameterInfo graph_instantiate_with_flags_parameters[] = {
@@ -1383,18 +1383,18 @@ constexpr ParameterInfo graph_release_user_object_parameters[] = {
     {"object", &handle_info, Passing::value},
     {"count", &scalar_info<unsigned int>, Passing::value}};
 constexpr ParameterInfo graph_add_node_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 3},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
-    {"node_params", &info_GraphNodeParams, Passing::address}};
+    {"node_params", &info_GraphNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_add_node_v2_parameters[] = {
-    {"graph_node", &handle_info, Passing::address},
+    {"graph_node", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"dependencies", &handle_info, Passing::address},
-    {"dependency_data", &info_GraphEdgeData, Passing::address},
+    {"dependencies", &handle_info, Passing::array, 0, 4},
+    {"dependency_data", &info_GraphEdgeData, Passing::array, 0, 4},
     {"num_dependencies", &scalar_info<std::size_t>, Passing::value},
-    {"node_params", &info_GraphNodeParams, Passing::address}};
+    {"node_params", &info_GraphNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_node_set_params_parameters[] = {
     {"node", &handle_info, Passing::value}, {"node_params", &info_GraphNodeParams, Passing::pointer}};
 constexpr ParameterInfo graph_exec_node_set_params_parameters[] = {
@@ -1434,7 +1434,7 @@ constexpr ParameterInfo occupancy_max_potential_block_size_with_flags_parameters
     {"block_size_limit", &scalar_info<int>, Passing::value},
     {"flags", &info_OccupancyFlags, Passing::value}};
 constexpr ParameterInfo occupancy_available_dynamic_smem_per_block_parameters[] = {
-    {"dynamic_smem_size", &scalar_info<std::size_t>, Passing::address},
+    {"dynamic_smem_size", &scalar_info<std::size_t>, Passing::pointer},
     {"func", &handle_info, Passing::value},
     {"num_blocks", &scalar_info<int>, Passing::value},
     {"block_size", &scalar_info<int>, Passing::value}};
@@ -1445,7 +1445,7 @@ constexpr ParameterInfo occupancy_max_potential_cluster_size_parameters[] = {
 constexpr ParameterInfo occupancy_max_active_clusters_parameters[] = {
     {"num_clusters", &scalar_info<int>, Passing::pointer},
     {"func", &handle_info, Passing::value},
-    {"config", &info_LaunchConfig, Passing::address}};
+    {"config", &info_LaunchConfig, Passing::pointer}};
 constexpr ParameterInfo tex_ref_set_array_parameters[] = {{"tex_ref", &handle_info, Passing::value},
                                                           {"array", &handle_info, Passing::value},
                                                           {"flags", &info_TexRefArrayFlags, Passing::value}};
@@ -1483,7 +1483,7 @@ constexpr ParameterInfo tex_ref_set_mipmap_level_clamp_parameters[] = {
 constexpr ParameterInfo tex_ref_set_max_anisotropy_parameters[] = {
     {"tex_ref", &handle_info, Passing::value}, {"max_aniso", &scalar_info<unsigned int>, Passing::value}};
 constexpr ParameterInfo tex_ref_set_border_color_parameters[] = {
-    {"tex_ref", &handle_info, Passing::value}, {"border_color", &scalar_info<float>, Passing::pointer}};
+    {"tex_ref", &handle_info, Passing::value}, {"border_color", &scalar_info<float>, Passing::array, 4, -1}};
 constexpr ParameterInfo tex_ref_set_flags_parameters[] = {{"tex_ref", &handle_info, Passing::value},
                                                           {"flags", &info_TexRefFlags, Passing::value}};
 constexpr ParameterInfo tex_ref_get_address_parameters[] = {
@@ -1498,7 +1498,7 @@ constexpr ParameterInfo tex_ref_get_address_mode_parameters[] = {{"pam", &info_A
 constexpr ParameterInfo tex_ref_get_filter_mode_parameters[] = {{"pfm", &info_FilterMode, Passing::pointer},
                                                                 {"tex_ref", &handle_info, Passing::value}};
 constexpr ParameterInfo tex_ref_get_format_parameters[] = {
-    {"format", &info_ArrayFormat, Passing::address},
+    {"format", &info_ArrayFormat, Passing::pointer},
     {"num_channels", &scalar_info<int>, Passing::pointer},
     {"tex_ref", &handle_info, Passing::value}};
 constexpr ParameterInfo tex_ref_get_mipmap_filter_mode_parameters[] = {
@@ -1512,7 +1512,7 @@ constexpr ParameterInfo tex_ref_get_mipmap_level_clamp_parameters[] = {
 constexpr ParameterInfo tex_ref_get_max_anisotropy_parameters[] = {
     {"pmax_aniso", &scalar_info<int>, Passing::pointer}, {"tex_ref", &handle_info, Passing::value}};
 constexpr ParameterInfo tex_ref_get_border_color_parameters[] = {
-    {"border_color", &scalar_info<float>, Passing::pointer}, {"tex_ref", &handle_info, Passing::value}};
+    {"border_color", &scalar_info<float>, Passing::array, 4, -1}, {"tex_ref", &handle_info, Passing::value}};
 constexpr ParameterInfo tex_ref_get_flags_parameters[] = {{"flags", &info_TexRefFlags, Passing::pointer},
                                                           {"tex_ref", &handle_info, Passing::value}};
 constexpr ParameterInfo tex_ref_create_parameters[] = {{"tex_ref", &handle_info, Passing::pointer}};
@@ -1548,46 +1548,46 @@ constexpr ParameterInfo surf_object_get_resource_desc_parameters[] = {
     {"res_desc", &info_ResourceDesc, Passing::pointer},
     {"surf_object", &integer_handle_info<SurfObject>, Passing::value}};
 constexpr ParameterInfo tensor_map_encode_tiled_parameters[] = {
-    {"tensor_map", &info_TensorMap, Passing::address},
+    {"tensor_map", &info_TensorMap, Passing::pointer},
     {"tensor_data_type", &info_TensorMapDataType, Passing::value},
     {"tensor_rank", &scalar_info<std::uint32_t>, Passing::value},
     {"global_address", &void_info, Passing::address},
-    {"global_dim", &scalar_info<std::uint64_t>, Passing::address},
+    {"global_dim", &scalar_info<std::uint64_t>, Passing::array, 0, 2},
     {"global_strides", &scalar_info<std::uint64_t>, Passing::address},
-    {"box_dim", &scalar_info<std::uint32_t>, Passing::address},
-    {"element_strides", &scalar_info<std::uint32_t>, Passing::address},
+    {"box_dim", &scalar_info<std::uint32_t>, Passing::array, 0, 2},
+    {"element_strides", &scalar_info<std::uint32_t>, Passing::array, 0, 2},
     {"interleave", &info_TensorMapInterleave, Passing::value},
     {"swizzle", &info_TensorMapSwizzle, Passing::value},
     {"l2_promotion", &info_TensorMapL2Promotion, Passing::value},
     {"oob_fill", &info_TensorMapFloatOobFill, Passing::value}};
 constexpr ParameterInfo tensor_map_encode_im2col_parameters[] = {
-    {"tensor_map", &info_TensorMap, Passing::address},
+    {"tensor_map", &info_TensorMap, Passing::pointer},
     {"tensor_data_type", &info_TensorMapDataType, Passing::value},
     {"tensor_rank", &scalar_info<std::uint32_t>, Passing::value},
     {"global_address", &void_info, Passing::address},
-    {"global_dim", &scalar_info<std::uint64_t>, Passing::address},
+    {"global_dim", &scalar_info<std::uint64_t>, Passing::array, 0, 2},
     {"global_strides", &scalar_info<std::uint64_t>, Passing::address},
     {"pixel_box_lower_corner", &scalar_info<int>, Passing::address},
     {"pixel_box_upper_corner", &scalar_info<int>, Passing::address},
     {"channels_per_pixel", &scalar_info<std::uint32_t>, Passing::value},
     {"pixels_per_column", &scalar_info<std::uint32_t>, Passing::value},
-    {"element_strides", &scalar_info<std::uint32_t>, Passing::address},
+    {"element_strides", &scalar_info<std::uint32_t>, Passing::array, 0, 2},
     {"interleave", &info_TensorMapInterleave, Passing::value},
     {"swizzle", &info_TensorMapSwizzle, Passing::value},
     {"l2_promotion", &info_TensorMapL2Promotion, Passing::value},
     {"oob_fill", &info_TensorMapFloatOobFill, Passing::value}};
 constexpr ParameterInfo tensor_map_encode_im2col_wide_parameters[] = {
-    {"tensor_map", &info_TensorMap, Passing::address},
+    {"tensor_map", &info_TensorMap, Passing::pointer},
     {"tensor_data_type", &info_TensorMapDataType, Passing::value},
     {"tensor_rank", &scalar_info<std::uint32_t>, Passing::value},
     {"global_address", &void_info, Passing::address},
-    {"global_dim", &scalar_info<std::uint64_t>, Passing::address},
+    {"global_dim", &scalar_info<std::uint64_t>, Passing::array, 0, 2},
     {"global_strides", &scalar_info<std::uint64_t>, Passing::address},
     {"pixel_box_lower_corner_width", &scalar_info<int>, Passing::value},
     {"pixel_box_upper_corner_width", &scalar_info<int>, Passing::value},
     {"channels_per_pixel", &scalar_info<std::uint32_t>, Passing::value},
     {"pixels_per_column", &scalar_info<std::uint32_t>, Passing::value},
-    {"element_strides", &scalar_info<std::uint32_t>, Passing::address},
+    {"element_strides", &scalar_info<std::uint32_t>, Passing::array, 0, 2},
     {"interleave", &info_TensorMapInterleave, Passing::value},
     {"mode", &info_TensorMapIm2ColWideMode, Passing::value},
     {"swizzle", &info_TensorMapSwizzle, Passing::value},
@@ -1610,7 +1610,7 @@ constexpr ParameterInfo device_get_p2p_attribute_parameters[] = {
     {"dst_device", &integer_handle_info<Device>, Passing::value}};
 constexpr ParameterInfo device_get_p2p_atomic_capabilities_parameters[] = {
     {"capabilities", &info_AtomicOperationCapability, Passing::address},
-    {"operations", &info_AtomicOperation, Passing::address},
+    {"operations", &info_AtomicOperation, Passing::array, 0, 2},
     {"count", &scalar_info<unsigned int>, Passing::value},
     {"src_device", &integer_handle_info<Device>, Passing::value},
     {"dst_device", &integer_handle_info<Device>, Passing::value}};
@@ -1631,11 +1631,11 @@ constexpr ParameterInfo graphics_resource_set_map_flags_parameters[] = {
     {"resource", &handle_info, Passing::value}, {"flags", &info_GraphicsMapResourceFlags, Passing::value}};
 constexpr ParameterInfo graphics_map_resources_parameters[] = {
     {"count", &scalar_info<unsigned int>, Passing::value},
-    {"resources", &handle_info, Passing::address},
+    {"resources", &handle_info, Passing::array, 0, 0},
     {"stream", &handle_info, Passing::value}};
 constexpr ParameterInfo graphics_unmap_resources_parameters[] = {
     {"count", &scalar_info<unsigned int>, Passing::value},
-    {"resources", &handle_info, Passing::address},
+    {"resources", &handle_info, Passing::array, 0, 0},
     {"stream", &handle_info, Passing::value}};
 constexpr ParameterInfo get_proc_address_parameters[] = {
     {"symbol", &scalar_info<char>, Passing::string},
@@ -1651,19 +1651,19 @@ constexpr ParameterInfo get_proc_address_v2_parameters[] = {
 constexpr ParameterInfo coredump_get_attribute_parameters[] = {
     {"attrib", &info_CoredumpSettings, Passing::value},
     {"value", &void_info, Passing::address},
-    {"size", &scalar_info<std::size_t>, Passing::pointer}};
+    {"size", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo coredump_get_attribute_global_parameters[] = {
     {"attrib", &info_CoredumpSettings, Passing::value},
     {"value", &void_info, Passing::address},
-    {"size", &scalar_info<std::size_t>, Passing::pointer}};
+    {"size", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo coredump_set_attribute_parameters[] = {
     {"attrib", &info_CoredumpSettings, Passing::value},
     {"value", &void_info, Passing::address},
-    {"size", &scalar_info<std::size_t>, Passing::pointer}};
+    {"size", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo coredump_set_attribute_global_parameters[] = {
     {"attrib", &info_CoredumpSettings, Passing::value},
     {"value", &void_info, Passing::address},
-    {"size", &scalar_info<std::size_t>, Passing::pointer}};
+    {"size", &scalar_info<std::size_t>, Passing::address}};
 constexpr ParameterInfo get_export_table_parameters[] = {{"export_table", &pointer_info, Passing::pointer},
                                                          {"export_table_id", &info_Uuid, Passing::pointer}};
 constexpr ParameterInfo green_ctx_create_parameters[] = {
@@ -1689,13 +1689,13 @@ constexpr ParameterInfo green_ctx_get_dev_resource_parameters[] = {
 constexpr ParameterInfo dev_sm_resource_split_by_count_parameters[] = {
     {"result", &info_DevResource, Passing::address},
     {"nb_groups", &scalar_info<unsigned int>, Passing::address},
-    {"input", &info_DevResource, Passing::address},
-    {"remaining", &info_DevResource, Passing::address},
+    {"input", &info_DevResource, Passing::pointer},
+    {"remaining", &info_DevResource, Passing::pointer},
     {"use_flags", &info_DevSmResourceSplitFlags, Passing::value},
     {"min_count", &scalar_info<unsigned int>, Passing::value}};
 constexpr ParameterInfo dev_resource_generate_desc_parameters[] = {
-    {"desc", &handle_info, Passing::address},
-    {"resources", &info_DevResource, Passing::address},
+    {"desc", &handle_info, Passing::pointer},
+    {"resources", &info_DevResource, Passing::array, 0, 2},
     {"nb_resources", &scalar_info<unsigned int>, Passing::value}};
 constexpr ParameterInfo green_ctx_record_event_parameters[] = {{"ctx", &handle_info, Passing::value},
                                                                {"event", &handle_info, Passing::value}};
@@ -1720,13 +1720,13 @@ constexpr ParameterInfo logs_current_parameters[] = {
     {"iterator_out", &scalar_info<unsigned int>, Passing::pointer},
     {"flags", &scalar_info<unsigned int>, Passing::value}};
 constexpr ParameterInfo logs_dump_to_file_parameters[] = {
-    {"iterator", &scalar_info<unsigned int>, Passing::pointer},
+    {"iterator", &scalar_info<unsigned int>, Passing::address},
     {"path_to_file", &scalar_info<char>, Passing::string},
     {"flags", &scalar_info<unsigned int>, Passing::value}};
 constexpr ParameterInfo logs_dump_to_memory_parameters[] = {
-    {"iterator", &scalar_info<unsigned int>, Passing::pointer},
+    {"iterator", &scalar_info<unsigned int>, Passing::address},
     {"buffer", &scalar_info<char>, Passing::address},
-    {"size", &scalar_info<std::size_t>, Passing::pointer},
+    {"size", &scalar_info<std::size_t>, Passing::address},
     {"flags", &scalar_info<unsigned int>, Passing::value}};
 constexpr ParameterInfo checkpoint_process_get_restore_thread_id_parameters[] = {
     {"pid", &scalar_info<int>, Passing::value}, {"tid", &scalar_info<int>, Passing::pointer}};
@@ -1750,7 +1750,7 @@ constexpr ParameterInfo graphics_gl_register_image_parameters[] = {
     {"target", &scalar_info<unsigned int>, Passing::value},
     {"flags", &info_GraphicsRegisterFlags, Passing::value}};
 constexpr ParameterInfo gl_get_devices_parameters[] = {
-    {"cuda_device_count_out", &scalar_info<unsigned int>, Passing::address},
+    {"cuda_device_count_out", &scalar_info<unsigned int>, Passing::pointer},
     {"cuda_devices", &integer_handle_info<Device>, Passing::address},
     {"cuda_device_count", &scalar_info<unsigned int>, Passing::value},
     {"device_list", &info_GlDeviceList, Passing::value}};
@@ -1784,7 +1784,7 @@ constexpr ParameterInfo profiler_initialize_parameters[] = {
 constexpr ParameterInfo graph_instantiate_parameters[] = {
     {"graph_exec", &handle_info, Passing::pointer},
     {"graph", &handle_info, Passing::value},
-    {"error_node", &handle_info, Passing::pointer},
+    {"error_node", &handle_info, Passing::address},
     {"log_buffer", &scalar_info<char>, Passing::address},
     {"buffer_size", &scalar_info<std::size_t>, Passing::value}};
 

@@ -23,7 +23,7 @@ constexpr ParameterInfo comm_init_rank_parameters[] = {{"comm", &handle_info, Pa
                                                        {"rank", &scalar_info<int>, Passing::value}};
 constexpr ParameterInfo comm_init_all_parameters[] = {{"comm", &handle_info, Passing::address},
                                                       {"ndev", &scalar_info<int>, Passing::value},
-                                                      {"devlist", &scalar_info<int>, Passing::address}};
+                                                      {"devlist", &scalar_info<int>, Passing::array, 0, 1}};
 constexpr ParameterInfo comm_finalize_parameters[] = {{"comm", &handle_info, Passing::value}};
 constexpr ParameterInfo comm_destroy_parameters[] = {{"comm", &handle_info, Passing::value}};
 constexpr ParameterInfo comm_abort_parameters[] = {{"comm", &handle_info, Passing::value}};
@@ -36,15 +36,15 @@ constexpr ParameterInfo comm_split_parameters[] = {{"comm", &handle_info, Passin
                                                    {"config", &info_Config, Passing::pointer}};
 constexpr ParameterInfo comm_shrink_parameters[] = {
     {"comm", &handle_info, Passing::value},
-    {"exclude_ranks_list", &scalar_info<int>, Passing::address},
+    {"exclude_ranks_list", &scalar_info<int>, Passing::array, 0, 2},
     {"exclude_ranks_count", &scalar_info<int>, Passing::value},
-    {"newcomm", &handle_info, Passing::address},
-    {"config", &info_Config, Passing::address},
+    {"newcomm", &handle_info, Passing::pointer},
+    {"config", &info_Config, Passing::pointer},
     {"shrink_flags", &info_ShrinkFlags, Passing::value}};
 constexpr ParameterInfo comm_init_rank_scalable_parameters[] = {
-    {"newcomm", &handle_info, Passing::address},    {"nranks", &scalar_info<int>, Passing::value},
-    {"myrank", &scalar_info<int>, Passing::value},  {"n_id", &scalar_info<int>, Passing::value},
-    {"comm_ids", &info_UniqueId, Passing::address}, {"config", &info_Config, Passing::address}};
+    {"newcomm", &handle_info, Passing::pointer},        {"nranks", &scalar_info<int>, Passing::value},
+    {"myrank", &scalar_info<int>, Passing::value},      {"n_id", &scalar_info<int>, Passing::value},
+    {"comm_ids", &info_UniqueId, Passing::array, 0, 3}, {"config", &info_Config, Passing::pointer}};
 constexpr ParameterInfo get_error_string_parameters[] = {{"result", &info_Result, Passing::value}};
 constexpr ParameterInfo get_last_error_parameters[] = {{"comm", &handle_info, Passing::value}};
 constexpr ParameterInfo comm_get_async_error_parameters[] = {{"comm", &handle_info, Passing::value},

@@ -7,10 +7,10 @@
 
 namespace yoke::nvjitlink::reflection {
 
-constexpr ParameterInfo create_parameters[] = {{"handle", &handle_info, Passing::address},
+constexpr ParameterInfo create_parameters[] = {{"handle", &handle_info, Passing::pointer},
                                                {"num_options", &scalar_info<std::uint32_t>, Passing::value},
                                                {"options", &pointer_info, Passing::address}};
-constexpr ParameterInfo destroy_parameters[] = {{"handle", &handle_info, Passing::pointer}};
+constexpr ParameterInfo destroy_parameters[] = {{"handle", &handle_info, Passing::address}};
 constexpr ParameterInfo add_data_parameters[] = {{"handle", &handle_info, Passing::value},
                                                  {"input_type", &info_InputType, Passing::value},
                                                  {"data", &void_info, Passing::address},

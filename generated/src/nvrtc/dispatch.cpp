@@ -13,12 +13,12 @@ constexpr ParameterInfo version_parameters[] = {{"major", &scalar_info<int>, Pas
 constexpr ParameterInfo get_num_supported_archs_parameters[] = {
     {"num_archs", &scalar_info<int>, Passing::pointer}};
 constexpr ParameterInfo get_supported_archs_parameters[] = {
-    {"supported_archs", &scalar_info<int>, Passing::pointer}};
+    {"supported_archs", &scalar_info<int>, Passing::address}};
 constexpr ParameterInfo create_program_parameters[] = {
-    {"prog", &handle_info, Passing::address},      {"src", &scalar_info<char>, Passing::string},
+    {"prog", &handle_info, Passing::pointer},      {"src", &scalar_info<char>, Passing::string},
     {"name", &scalar_info<char>, Passing::string}, {"num_headers", &scalar_info<int>, Passing::value},
     {"headers", &pointer_info, Passing::address},  {"include_names", &pointer_info, Passing::address}};
-constexpr ParameterInfo destroy_program_parameters[] = {{"prog", &handle_info, Passing::pointer}};
+constexpr ParameterInfo destroy_program_parameters[] = {{"prog", &handle_info, Passing::address}};
 constexpr ParameterInfo compile_program_parameters[] = {{"prog", &handle_info, Passing::value},
                                                         {"num_options", &scalar_info<int>, Passing::value},
                                                         {"options", &pointer_info, Passing::address}};
