@@ -10,6 +10,7 @@ void emit_validation(const Library& library, Output& output) {
   if (std::none_of(library.records.begin(), library.records.end(), has_rules)) return;
 
   Text& text = output.source(library.name + "/validate.cpp");
+  text.includes({"<algorithm>"});
   text.includes({public_header(library, "to_string"), public_header(library, "types")});
   text.includes({"\"core/faults.hpp\""});
   text.open_namespace("yoke::" + library.name);
@@ -18,6 +19,7 @@ void emit_validation(const Library& library, Output& output) {
     if (!has_rules(record)) continue;
     text.line("\nvoid {}::validate() const {{", record.name);
     text.line("const {}& s = *this;", record.name);
+    if (!record.unchecked_if.empty()) text.line("if ({}) return;", record.unchecked_if);
     text.verbatim("yoke::detail::Faults faults;");
     for (const Rule& rule : record.rules) {
       std::vector<std::string> arguments = {quote(rule.message)};

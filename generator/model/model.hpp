@@ -137,6 +137,7 @@ struct Record {
   std::size_t alignment = 0;
   std::vector<Field> fields;
   std::vector<Rule> rules;
+  std::string unchecked_if;  // a condition under which no rule applies
   std::vector<Selection> selections;
 };
 

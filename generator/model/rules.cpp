@@ -9,11 +9,11 @@
 namespace yoke::gen {
 namespace {
 
-Record& record_to_edit(Library& library, Note c_name) {
+Record& record_to_edit(Library& library, const std::string& c_name, Note note) {
   for (Record& record : library.records) {
-    if (record.c_name == c_name.string() && record.is_input) return record;
+    if (record.c_name == c_name && record.is_input) return record;
   }
-  c_name.fail("'" + c_name.string() + "' matches no input struct");
+  note.fail("'" + c_name + "' matches no input struct");
 }
 
 struct FieldPath {
@@ -43,7 +43,7 @@ void for_each_use(Library& library, Note entry, const Action& action) {
   if (sides.empty()) sides.emplace_back();
   for (const Note c_name : entry.at("structs").items()) {
     for (const std::string& side : sides) {
-      action(record_to_edit(library, c_name),
+      action(record_to_edit(library, c_name.string(), c_name),
              [&](const std::string& text) { return replace_all(text, "$", side); });
     }
   }
@@ -73,7 +73,6 @@ void add_tag(Library& library, Note entry) {
     const std::string tag = expand(entry.at("tag").string());
     const Enum* values = library.find_enum(follow(library, record, tag, entry).field->type.c_name);
     if (values == nullptr) entry.fail("'" + tag + "' is not an enum");
-    const std::string guard = entry["when"] ? "(" + expand(entry["when"].string()) + ") && " : "";
     for (const Note selection : entry.at("selects").items()) {
       const Enumerator* value = spec::find_named(values->values, selection.key());
       if (value == nullptr) selection.fail("'" + selection.key() + "' matches nothing in " + values->name);
@@ -84,7 +83,7 @@ void add_tag(Library& library, Note entry) {
         record.selections.push_back({tag, value->value, selected.union_member});
       if (Field* direct = spec::find_named(record.fields, path)) link_setter(*direct, tag, enumerator);
       if (selected.field->type.is_handle() || selected.field->type.is_pointer()) {
-        record.rules.push_back({fmt::format("{}s.{} == {} && !s.{}", guard, tag, enumerator, path),
+        record.rules.push_back({fmt::format("s.{} == {} && !s.{}", tag, enumerator, path),
                                 fmt::format("{} is null, but {} is {}", path, tag, value->name),
                                 {}});
       }
@@ -95,6 +94,8 @@ void add_tag(Library& library, Note entry) {
 }  // namespace
 
 void add_rules(Library& library, Note structs) {
+  for (const Note entry : structs["unless"].items())
+    record_to_edit(library, entry.key(), entry).unchecked_if = entry.string();
   for (const Note entry : structs["tags"].items()) add_tag(library, entry);
   for (const Note entry : structs["rules"].items()) {
     for_each_use(library, entry, [&](Record& record, const auto& expand) {

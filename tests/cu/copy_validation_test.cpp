@@ -64,8 +64,13 @@ class CopyValidation : public RealCuda {
       for (auto* lod : {&copy.src_lod, &copy.dst_lod}) *lod = random_() % 40 == 0 ? 1 : 0;
     }
     if constexpr (std::is_same_v<Copy, cu::Memcpy3DPeer>) {
-      for (auto* owner : {&copy.src_context, &copy.dst_context})
-        *owner = random_() % 10 == 0 ? nullptr : context;
+      // validate() asks a device side for its context, as the manual does, though the driver lets a null
+      // pass.
+      const auto owner = [&](cu::MemoryType type) {
+        return type != cu::MemoryType::device && random_() % 4 == 0 ? nullptr : context;
+      };
+      copy.src_context = owner(copy.src_memory_type);
+      copy.dst_context = owner(copy.dst_memory_type);
     }
     return copy;
   }

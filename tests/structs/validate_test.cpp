@@ -52,6 +52,45 @@ TYPED_TEST(CopyDescriptor, EachSideNeedsOnlyWhatItsMemoryTypeSelects) {
   EXPECT_TRUE(is_refused(good_copy<TypeParam>().set_dst_memory_type({}), {"dst_memory_type is not set"}));
 }
 
+TYPED_TEST(CopyDescriptor, AnEmptyCopyNeedsNothing) { EXPECT_NO_THROW(TypeParam{}.validate()); }
+
+TYPED_TEST(CopyDescriptor, APitchMustHoldItsRowUnlessItIsZeroOrTheSideIsAnArray) {
+  TypeParam copy = good_copy<TypeParam>().set_dst_x_in_bytes(48);
+  EXPECT_NO_THROW(copy.validate());
+  EXPECT_TRUE(is_refused(copy.set_dst_x_in_bytes(49).set_height(1),
+                         {"dst_pitch (64)", "dst_x_in_bytes (49)", "width_in_bytes (16)"}));
+  EXPECT_NO_THROW(TypeParam(copy).set_dst_pitch(0).validate());
+  EXPECT_NO_THROW(copy.set_dst_array(some_handle<cu::Array>()).validate());
+}
+
+TYPED_TEST(CopyDescriptor, OverflowIsRefused) {
+  EXPECT_TRUE(is_refused(good_copy<TypeParam>().set_src_pitch(0).set_src_x_in_bytes(SIZE_MAX - 3),
+                         {"src_x_in_bytes", "overflow"}));
+  EXPECT_TRUE(is_refused(good_copy<TypeParam>().set_dst_y(SIZE_MAX - 1), {"dst_y", "overflow"}));
+  EXPECT_TRUE(is_refused(good_copy<TypeParam>().set_src_pitch(SIZE_MAX / 2), {"src_pitch", "overflow"}));
+}
+
+TEST(Memcpy3D, AHeightMustHoldItsPlaneUnlessItIsZeroOrTheSideIsAnArray) {
+  cu::Memcpy3D copy = good_copy<cu::Memcpy3D>().set_dst_y(4);
+  EXPECT_NO_THROW(copy.validate());
+  EXPECT_TRUE(is_refused(copy.set_dst_y(5).set_depth(1), {"dst_height (8)", "dst_y (5)", "height (4)"}));
+  EXPECT_NO_THROW(cu::Memcpy3D(copy).set_dst_height(0).validate());
+  EXPECT_NO_THROW(copy.set_dst_array(some_handle<cu::Array>()).validate());
+  EXPECT_TRUE(is_refused(good_copy<cu::Memcpy3D>().set_src_height(SIZE_MAX / 2), {"src_height", "overflow"}));
+  EXPECT_NO_THROW(good_copy<cu::Memcpy3D>().set_src_height(SIZE_MAX / 2).set_depth(1).validate());
+}
+
+TEST(Memcpy3D, TheLevelOfDetailMattersOnlyForAnArray) {
+  cu::Memcpy3D copy = good_copy<cu::Memcpy3D>().set_src_lod(1);
+  EXPECT_NO_THROW(copy.validate());
+  EXPECT_TRUE(is_refused(copy.set_src_array(some_handle<cu::Array>()), {"src_lod is 1"}));
+}
+
+TEST(Memcpy3DPeer, OnlyADeviceSideNeedsItsContext) {
+  EXPECT_NO_THROW(good_copy<cu::Memcpy3DPeer>().set_src_context(nullptr).validate());
+  EXPECT_TRUE(is_refused(good_copy<cu::Memcpy3DPeer>().set_dst_context(nullptr), {"dst_context is null"}));
+}
+
 TEST(LaunchParams, NeedsAFunctionAStreamOfItsOwnAndEveryDimension) {
   EXPECT_TRUE(is_refused(cu::LaunchParams{.grid_dim_x = 1},
                          {"function", "stream", "grid_dim_y", "grid_dim_z", "block_dim_x", "block_dim_z"}));
