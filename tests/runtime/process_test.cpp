@@ -48,6 +48,7 @@ TEST(Processes, WithNoPlatformTheErrorNamesTheBrokenIcdFileAndTheRemedy) {
     const TempFolder vendors;
     write_file(vendors / "gone.icd", "/nowhere/driver.so\n");
     const ScopedVariable folder("OCL_ICD_VENDORS", vendors.path());
+    const ScopedVariable files("OCL_ICD_FILENAMES", "");
     EXPECT_TRUE(throws(ErrorKind::unavailable, {"no platform", "install", "gone.icd", "/nowhere/driver.so"},
                        [] { select_device("opencl"); }));
   });
