@@ -7,6 +7,7 @@ namespace yoke::cu::detail {
 namespace {
 
 constexpr int ring_spins = 32;
+constexpr int ring_lag = 10;
 
 }  // namespace
 
@@ -49,10 +50,12 @@ void TaskRing::wait_for_room(std::uint64_t position) {
   }
 }
 
-bool TaskRing::wait_for_task(const Slot& slot) {
+bool TaskRing::wait_for_task(const Slot& slot, bool streaming) {
   room_.notify_all();
+  // Lets the producer get ahead. Close behind it, this thread would take each cache line that it is about to
+  // write, and a post would cost three times as much.
+  for (int round = 0; streaming && round < ring_lag; ++round) pause_briefly();
   for (int round = 0; !is_filled(slot); ++round) {
-    // Looking seldom lets a producer get ahead, instead of sharing each cache line with this thread.
     if (round < ring_spins) {
       pause_briefly();
       continue;

@@ -10,7 +10,7 @@
 
 namespace yoke::cu::detail {
 
-/// Lets the core idle for about a microsecond.
+/// Lets the core idle for about half a microsecond.
 void pause_briefly() noexcept;
 
 /// A bounded queue with many producers and one consumer. While it has room and the consumer is awake, a push
@@ -29,7 +29,7 @@ class TaskRing {
     slot.task = task;
     slot.filled.store(position + 1, std::memory_order_release);
     // The consumer read this line a lap ago; the next addition would otherwise stall on taking it back.
-    __builtin_prefetch(&slots_[(position + 8) & mask_], 1);
+    prefetch_to_write(slots_[(position + 8) & mask_]);
     if (asleep_.load()) wake();
     return true;
   }
@@ -40,10 +40,11 @@ class TaskRing {
   std::uint64_t pushed() const;
   std::uint64_t popped() const { return head_.load(std::memory_order_relaxed); }
 
-  /// Waits for the next task. Null once the ring is closed and empty.
-  Task* front() {
+  /// Waits for the next task. Null once the ring is closed and empty. `streaming` says that the last one's
+  /// producer did not wait for it, so more are likely on their way.
+  Task* front(bool streaming) {
     Slot& slot = slots_[popped() & mask_];
-    return is_filled(slot) || wait_for_task(slot) ? &slot.task : nullptr;
+    return is_filled(slot) || wait_for_task(slot, streaming) ? &slot.task : nullptr;
   }
 
   void pop() {
@@ -60,11 +61,20 @@ class TaskRing {
     Task task;
   };
 
+  static void prefetch_to_write(const Slot& slot) {
+#ifdef __x86_64__
+    // Without -mprfchw the builtin fetches the line only to read it.
+    __asm__ volatile("prefetchw %0" : : "m"(slot));
+#else
+    __builtin_prefetch(&slot, 1);
+#endif
+  }
+
   bool is_filled(const Slot& slot) const {
     return slot.filled.load(std::memory_order_acquire) == popped() + 1;
   }
   void wait_for_room(std::uint64_t position);
-  bool wait_for_task(const Slot& slot);
+  bool wait_for_task(const Slot& slot, bool streaming);
   void wake();
 
   std::vector<Slot> slots_;

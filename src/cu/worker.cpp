@@ -34,11 +34,12 @@ bool Worker::call(const yoke::detail::FunctionRef<void()>* block) {
 
 void Worker::serve() noexcept {
   server_ = std::this_thread::get_id();
-  for (;;) {
+  for (bool streaming = false;;) {
     if (!own_posts_.empty() && own_posts_.front().position <= ring_.popped()) {
       execute(own_posts_.front().task);
       own_posts_.pop_front();
-    } else if (Task* task = ring_.front()) {
+    } else if (Task* task = ring_.front(streaming)) {
+      streaming = task->call != nullptr;
       execute(*task);
       ring_.pop();
     } else {
