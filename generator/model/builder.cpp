@@ -137,9 +137,15 @@ void Builder::add_functions() {
     function.family_name =
         member_names_.find(written.family).string(library_.naming.function(written.family));
     function.name = function.family_name + written.name.substr(written.family.size());
-    function.symbol = written.symbol;
-    function.per_thread_symbol = written.per_thread_symbol;
-    function.since = written.since;
+    const spec::Function* called = &written;
+    if (const Note other = notes_["library"]["calls"][written.name]) {
+      called = spec::find_named(spec_.functions, other.string());
+      if (called == nullptr || called->family != written.family)
+        other.fail("name another ABI of this function");
+    }
+    function.symbol = called->symbol;
+    function.per_thread_symbol = called->per_thread_symbol;
+    function.since = called->since;
     function.extension = written.extension;
     function.dispatch_slot = written.dispatch_slot;
     function.deprecated = written.deprecated;

@@ -62,6 +62,13 @@ class JitSession : public OptionArrays<JitOption> {
       *report = {info_log_.data(), error_log_.data(), value<float>(JitOption::wall_time),
                  value<unsigned>(JitOption::threads_per_block)};
     }
+    // The linker reports an undefined symbol as an unknown error.
+    if (outcome == Result::unknown && error_log_.front() != '\0') {
+      const Error error = detail::make_error(api, outcome);
+      throw Error(ErrorKind::compile,
+                  error.call() + " could not compile or link its input:\n" + error_log_.data(), error.code(),
+                  error.call());
+    }
     if (outcome != Result::success) detail::fail(api, outcome, error_log_.data());
   }
 

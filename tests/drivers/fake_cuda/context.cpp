@@ -21,14 +21,18 @@ struct ContextStack {
 
 thread_local ContextStack stack{};
 
+std::map<CUlimit, std::size_t> default_limits() {
+  return {{CU_LIMIT_STACK_SIZE, 1024},
+          {CU_LIMIT_PRINTF_FIFO_SIZE, 1 << 20},
+          {CU_LIMIT_MALLOC_HEAP_SIZE, 8 << 20}};
+}
+
 std::shared_ptr<Context> make_context(CUdevice device, bool primary) {
   require_device(device);
   auto context = std::make_shared<Context>();
   context->device = device;
   context->primary = primary;
-  context->limits = {{CU_LIMIT_STACK_SIZE, 1024},
-                     {CU_LIMIT_PRINTF_FIFO_SIZE, 1 << 20},
-                     {CU_LIMIT_MALLOC_HEAP_SIZE, 8 << 20}};
+  context->limits = default_limits();
   add_object(context, primary ? nullptr : "context", nullptr);
   return context;
 }
@@ -52,6 +56,7 @@ void clear_context(Context& context) {
   for (void* child : children) remove_object(child);
   context.legacy_stream.reset();
   context.peers.clear();
+  context.limits = default_limits();
 }
 
 CUresult create_context(const char* function, CUcontext* handle, unsigned flags, CUdevice device) {

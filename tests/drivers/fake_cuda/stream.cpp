@@ -153,15 +153,7 @@ CUresult cuStreamAttachMemAsync(CUstream stream, CUdeviceptr address, size_t byt
   });
 }
 
-CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr address, cuuint32_t value, unsigned flags) {
-  return fake::wait_value(__func__, stream, address, value, flags);
-}
-
 CUresult cuStreamWaitValue32_v2(CUstream stream, CUdeviceptr address, cuuint32_t value, unsigned flags) {
-  return fake::wait_value(__func__, stream, address, value, flags);
-}
-
-CUresult cuStreamWaitValue64(CUstream stream, CUdeviceptr address, cuuint64_t value, unsigned flags) {
   return fake::wait_value(__func__, stream, address, value, flags);
 }
 
@@ -169,15 +161,7 @@ CUresult cuStreamWaitValue64_v2(CUstream stream, CUdeviceptr address, cuuint64_t
   return fake::wait_value(__func__, stream, address, value, flags);
 }
 
-CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr address, cuuint32_t value, unsigned) {
-  return fake::write_value(__func__, stream, address, value);
-}
-
 CUresult cuStreamWriteValue32_v2(CUstream stream, CUdeviceptr address, cuuint32_t value, unsigned) {
-  return fake::write_value(__func__, stream, address, value);
-}
-
-CUresult cuStreamWriteValue64(CUstream stream, CUdeviceptr address, cuuint64_t value, unsigned) {
   return fake::write_value(__func__, stream, address, value);
 }
 

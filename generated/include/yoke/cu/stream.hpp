@@ -160,7 +160,7 @@ YOKE_API float event_elapsed_time(Event start, Event end);
 /// cuEventElapsedTime_v2, since 12.8.
 YOKE_API float event_elapsed_time_v2(Event start, Event end);
 
-/// cuStreamWaitValue32, since 8.0.
+/// cuStreamWaitValue32, since 11.7.
 YOKE_API void stream_wait_value32(Stream stream, DevicePtr addr, std::uint32_t value,
                                   Flags<StreamWaitValueFlags> flags = {});
 
@@ -168,7 +168,7 @@ YOKE_API void stream_wait_value32(Stream stream, DevicePtr addr, std::uint32_t v
 YOKE_API void stream_wait_value32_v2(Stream stream, DevicePtr addr, std::uint32_t value,
                                      Flags<StreamWaitValueFlags> flags = {});
 
-/// cuStreamWaitValue64, since 9.0.
+/// cuStreamWaitValue64, since 11.7.
 YOKE_API void stream_wait_value64(Stream stream, DevicePtr addr, std::uint64_t value,
                                   Flags<StreamWaitValueFlags> flags = {});
 
@@ -176,7 +176,7 @@ YOKE_API void stream_wait_value64(Stream stream, DevicePtr addr, std::uint64_t v
 YOKE_API void stream_wait_value64_v2(Stream stream, DevicePtr addr, std::uint64_t value,
                                      Flags<StreamWaitValueFlags> flags = {});
 
-/// cuStreamWriteValue32, since 8.0.
+/// cuStreamWriteValue32, since 11.7.
 YOKE_API void stream_write_value32(Stream stream, DevicePtr addr, std::uint32_t value,
                                    Flags<StreamWriteValueFlags> flags = {});
 
@@ -184,7 +184,7 @@ YOKE_API void stream_write_value32(Stream stream, DevicePtr addr, std::uint32_t 
 YOKE_API void stream_write_value32_v2(Stream stream, DevicePtr addr, std::uint32_t value,
                                       Flags<StreamWriteValueFlags> flags = {});
 
-/// cuStreamWriteValue64, since 9.0.
+/// cuStreamWriteValue64, since 11.7.
 YOKE_API void stream_write_value64(Stream stream, DevicePtr addr, std::uint64_t value,
                                    Flags<StreamWriteValueFlags> flags = {});
 
@@ -192,7 +192,7 @@ YOKE_API void stream_write_value64(Stream stream, DevicePtr addr, std::uint64_t 
 YOKE_API void stream_write_value64_v2(Stream stream, DevicePtr addr, std::uint64_t value,
                                       Flags<StreamWriteValueFlags> flags = {});
 
-/// cuStreamBatchMemOp, since 8.0.
+/// cuStreamBatchMemOp, since 11.7.
 YOKE_API void stream_batch_mem_op(Stream stream, List<StreamBatchMemOpParams> param_array,
                                   unsigned int flags = 0);
 

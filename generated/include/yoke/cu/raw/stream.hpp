@@ -275,7 +275,7 @@ inline Result event_elapsed_time_v2(float* milliseconds, Event start, Event end)
   return YOKE_DETAIL_SLOT(detail::slots::event_elapsed_time_v2)(milliseconds, start, end);
 }
 
-/// cuStreamWaitValue32, since 8.0.
+/// cuStreamWaitValue32, since 11.7.
 inline Result stream_wait_value32(Stream stream, DevicePtr addr, std::uint32_t value,
                                   Flags<StreamWaitValueFlags> flags) noexcept {
   return YOKE_DETAIL_SLOT(detail::slots::stream_wait_value32)(stream, addr, value, flags);
@@ -287,7 +287,7 @@ inline Result stream_wait_value32_v2(Stream stream, DevicePtr addr, std::uint32_
   return YOKE_DETAIL_SLOT(detail::slots::stream_wait_value32_v2)(stream, addr, value, flags);
 }
 
-/// cuStreamWaitValue64, since 9.0.
+/// cuStreamWaitValue64, since 11.7.
 inline Result stream_wait_value64(Stream stream, DevicePtr addr, std::uint64_t value,
                                   Flags<StreamWaitValueFlags> flags) noexcept {
   return YOKE_DETAIL_SLOT(detail::slots::stream_wait_value64)(stream, addr, value, flags);
@@ -299,7 +299,7 @@ inline Result stream_wait_value64_v2(Stream stream, DevicePtr addr, std::uint64_
   return YOKE_DETAIL_SLOT(detail::slots::stream_wait_value64_v2)(stream, addr, value, flags);
 }
 
-/// cuStreamWriteValue32, since 8.0.
+/// cuStreamWriteValue32, since 11.7.
 inline Result stream_write_value32(Stream stream, DevicePtr addr, std::uint32_t value,
                                    Flags<StreamWriteValueFlags> flags) noexcept {
   return YOKE_DETAIL_SLOT(detail::slots::stream_write_value32)(stream, addr, value, flags);
@@ -311,7 +311,7 @@ inline Result stream_write_value32_v2(Stream stream, DevicePtr addr, std::uint32
   return YOKE_DETAIL_SLOT(detail::slots::stream_write_value32_v2)(stream, addr, value, flags);
 }
 
-/// cuStreamWriteValue64, since 9.0.
+/// cuStreamWriteValue64, since 11.7.
 inline Result stream_write_value64(Stream stream, DevicePtr addr, std::uint64_t value,
                                    Flags<StreamWriteValueFlags> flags) noexcept {
   return YOKE_DETAIL_SLOT(detail::slots::stream_write_value64)(stream, addr, value, flags);
@@ -323,7 +323,7 @@ inline Result stream_write_value64_v2(Stream stream, DevicePtr addr, std::uint64
   return YOKE_DETAIL_SLOT(detail::slots::stream_write_value64_v2)(stream, addr, value, flags);
 }
 
-/// cuStreamBatchMemOp, since 8.0.
+/// cuStreamBatchMemOp, since 11.7.
 inline Result stream_batch_mem_op(Stream stream, unsigned int count, StreamBatchMemOpParams* param_array,
                                   unsigned int flags) noexcept {
   return YOKE_DETAIL_SLOT(detail::slots::stream_batch_mem_op)(stream, count, param_array, flags);
