@@ -1,7 +1,15 @@
 # How a folder under tests/ makes its programs and registers their runs.
 
 enable_testing()
-if(NOT TARGET GTest::gtest_main)
+if(CMAKE_CROSSCOMPILING AND NOT TARGET GTest::gtest_main)
+  set(YOKE_GTEST_SOURCE /usr/src/googletest CACHE PATH "GoogleTest's source, to build for another platform")
+  set(INSTALL_GTEST OFF)
+  add_subdirectory(${YOKE_GTEST_SOURCE} googletest EXCLUDE_FROM_ALL)
+  foreach(target IN ITEMS gtest gtest_main)
+    target_compile_options(${target} PRIVATE -w)
+    set_target_properties(${target} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/googletest)
+  endforeach()
+elseif(NOT TARGET GTest::gtest_main)
   find_package(GTest REQUIRED)
 endif()
 find_program(YOKE_PYTHON python3 REQUIRED HINTS /usr/bin DOC "A Python that has NumPy")

@@ -28,7 +28,7 @@ NEEDS = {
     "cuMemBatchDecompressAsync": "A Blackwell GPU",
     "cuTensorMapEncodeIm2colWide": "A Blackwell GPU",
     "cuMemGetHandleForAddressRange": "A kernel driver with dma-buf",
-    "cuCheckpointProcess*": "A system on which the driver can checkpoint a process",
+    "cuCheckpointProcess*": "A test that suspends a process's GPU state",
     "cuGetExportTable": "The identifier of one of NVIDIA's undocumented tables",
     "cuLibraryGetUnifiedFunction": "A library built with unified function pointers",
 }
@@ -101,7 +101,7 @@ def main() -> int:
     listing = output_of(options.program, "--gtest_list_tests")
     suites = re.findall(r"^\w+\.$", listing, re.MULTILINE)
     log = ""
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(6) as pool:
         for text in pool.map(lambda suite: run_suite(options.program, suite, options.timeout), suites):
             print(TRACED_CALL.sub("", text), flush=True)
             log += text

@@ -75,6 +75,11 @@ cu::StreamBatchMemOpParams write_operation(cu::DevicePtr address, std::uint32_t 
 
 const std::vector<std::byte>& kernels_cubin() {
   static const std::vector<std::byte> cubin = [] {
+    if (fake_cuda() != nullptr && !nvrtc::available()) {
+      const std::string text = read_file("tests/cu/data/declarations.ptx");
+      const auto* bytes = reinterpret_cast<const std::byte*>(text.data());
+      return std::vector<std::byte>(bytes, bytes + text.size());
+    }
     const cu::Device device = first_primary().device();
     const int sm = cu::device_get_attribute<cu::DeviceAttribute::compute_capability_major>(device) * 10 +
                    cu::device_get_attribute<cu::DeviceAttribute::compute_capability_minor>(device);

@@ -33,8 +33,8 @@ TEST_F(Graphs, AreCapturedAndUpdatedInPlace) {
   EXPECT_EQ(cu::graph_exec_update(exec, second).update_result, cu::GraphExecUpdateResult::success);
   EXPECT_EQ(run(exec)[0], 22);
   EXPECT_EQ(cu::graph_exec_update_v2(exec, third).result, cu::GraphExecUpdateResult::success);
-  EXPECT_EQ(cu::graph_exec_update(exec, longer).update_result,
-            cu::GraphExecUpdateResult::error_topology_changed);
+  EXPECT_NE(cu::graph_exec_update(exec, longer).update_result, cu::GraphExecUpdateResult::success);
+  EXPECT_EQ(cu::graph_exec_update_v2(exec, longer).result, cu::GraphExecUpdateResult::error_topology_changed);
   EXPECT_EQ(run(exec)[0], 222);
 }
 
@@ -62,7 +62,9 @@ TEST_F(Graphs, Nest) {
   cu::graph_exec_child_graph_node_set_params(exec, node, other);
   EXPECT_EQ(run(exec)[0], 11);
   if (fake != nullptr) GTEST_SKIP() << "the fake driver keeps no child graph";
-  EXPECT_EQ(run(cu::graph_child_graph_node_get_graph(node))[0], 12);
+  cu::graph_add_kernel_node(cu::graph_child_graph_node_get_graph(node), {}, adding(0));
+  EXPECT_EQ(cu::graph_get_nodes(cu::graph_child_graph_node_get_graph(node)).size(), 2U);
+  EXPECT_EQ(cu::graph_get_nodes(child).size(), 1U) << "the node holds a copy";
 }
 
 TEST_F(RealGraphs, KeepACallableForEveryLaunch) {
@@ -129,8 +131,9 @@ TEST_F(RealGraphs, GrowByCapture) {
   EXPECT_EQ(info.graph, graph.get());
   EXPECT_EQ(Nodes(info.dependencies.begin(), info.dependencies.end()), Nodes{add});
   cu::memcpy_dtod_async(data.get() + 4, data, 4, stream);
-  // The graph comes back, and already has an owner.
-  EXPECT_EQ(cu::stream_end_capture(stream).release(), graph.get());
+  auto same_graph = cu::stream_end_capture(stream);
+  EXPECT_EQ(same_graph.get(), graph.get());
+  same_graph.reset();
   EXPECT_EQ(cu::thread_exchange_stream_capture_mode(before), cu::StreamCaptureMode::relaxed);
   EXPECT_EQ(run(graph), (Ints{6, 6}));
 }

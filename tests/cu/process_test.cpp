@@ -10,7 +10,15 @@
 namespace yoke::test {
 namespace {
 
-using Processes = Cuda;
+class Processes : public Cuda {
+ protected:
+  void SetUp() override {
+    Cuda::SetUp();
+    if (std::getenv("YOKE_TEST_CANNOT_EXEC") != nullptr)
+      GTEST_SKIP() << "the emulator cannot start a program";
+  }
+};
+
 using RealProcesses = RealCuda;
 
 /// Runs a step of child/child.cpp in a process of its own, and gives what it printed.
@@ -29,7 +37,7 @@ TEST_F(Processes, MayChooseThePerThreadDefaultStream) {
 }
 
 TEST_F(Processes, SetUpAndResetThePrimaryContext) {
-  EXPECT_EQ(run_child("primary"), "yields 1, allocation survives 0\n");
+  EXPECT_EQ(run_child("primary"), "yields 1, setting survives 0\n");
 }
 
 TEST_F(RealProcesses, SetCoreDumpsUpBeforeAnyContext) { EXPECT_EQ(run_child("core-dump"), "every.core\n"); }

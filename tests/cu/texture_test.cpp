@@ -45,7 +45,9 @@ TEST_F(Arrays, RememberTheirShape) {
 TEST_F(RealArrays, HaveLevelsAndPlanes) {
   const auto mipmap = cu::mipmapped_array_create({16, 8, 0, cu::ArrayFormat::float_, 1}, 3);
   EXPECT_EQ(cu::array_get_descriptor(cu::mipmapped_array_get_level(mipmap, 2)).width, 4U);
-  const auto video = cu::array_3d_create({64, 32, 0, cu::ArrayFormat::nv12, 3});
+  const auto video =
+      cu::array_3d_create({64, 32, 0, cu::ArrayFormat::nv12, 3,
+                           cu::Array3DFlags::surface_ldst | cu::Array3DFlags::video_encode_decode});
   EXPECT_EQ(cu::array_get_descriptor(cu::array_get_plane(video, 1)).height, 16U);
 }
 

@@ -9,7 +9,7 @@ namespace yoke::test {
 
 /// Runs `body` in a process that has loaded nothing yet, and fails if one of its expectations does.
 inline void in_new_process(detail::FunctionRef<void()> body) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  GTEST_FLAG_SET(death_test_style, std::getenv("YOKE_TEST_CANNOT_EXEC") != nullptr ? "fast" : "threadsafe");
   const auto run_and_exit = [&] {
     body();
     const ::testing::TestResult& result = *::testing::UnitTest::GetInstance()->current_test_info()->result();

@@ -66,11 +66,10 @@ void reset_primary(cu::Device device) {
   cu::device_primary_ctx_set_flags(device, cu::CtxFlags::sched_yield);
   const auto gpu = cu::BoundContext::primary(device);
   const bool yields = gpu.flags().has(cu::CtxFlags::sched_yield);
-  const cu::DevicePtr memory = gpu.mem_alloc(4).release();
+  gpu.ctx_set_limit(cu::Limit::stack_size, 2048);
   cu::device_primary_ctx_reset(device);
-  const bool survives = cu::BoundContext::primary(device).run(
-      [&] { return cu::raw::mem_get_address_range(nullptr, nullptr, memory) == cu::Result::success; });
-  std::printf("yields %d, allocation survives %d\n", yields, survives);
+  const bool survives = cu::BoundContext::primary(device).ctx_get_limit(cu::Limit::stack_size) == 2048;
+  std::printf("yields %d, setting survives %d\n", yields, survives);
 }
 
 void set_core_dump_file() {
