@@ -6,6 +6,7 @@
 #include "emit/emitters.hpp"
 #include "parse/parse.hpp"
 #include "support/text.hpp"
+#include "surface/surface.hpp"
 
 namespace yoke::gen {
 namespace {
@@ -15,6 +16,8 @@ constexpr std::string_view usage = R"(Usage:
       Reads a library's headers into FOLDER/spec.json, and lists what is new. A path's folders are joined by ':'.
   yoke-gen emit API_FOLDER OUTPUT_FOLDER
       Writes the bindings of each library under API_FOLDER, and removes all else from OUTPUT_FOLDER.
+  yoke-gen surface INCLUDE_PATH
+      Lists the public declarations of the headers there, one a line.
 
 Example: yoke-gen parse api/nvrtc /usr/local/cuda/include
 )";
@@ -77,6 +80,8 @@ int run_command(const std::vector<std::string>& arguments) {
                   {split(arguments[2], ':'), split(arguments.size() == 4 ? arguments[3] : "", ':')});
   } else if (command == "emit" && arguments.size() == 3) {
     emit_all(arguments[1], arguments[2]);
+  } else if (command == "surface" && arguments.size() == 2) {
+    for (const std::string& line : list_surface(split(arguments[1], ':'))) fmt::print("{}\n", line);
   } else {
     fmt::print(command == "--help" ? stdout : stderr, "{}", usage);
     return command == "--help" ? 0 : 2;
