@@ -142,13 +142,11 @@ void add_commands(CLI::App& app, Settings& settings) {
 
   add_cache(app, settings.json);
 
-#if __has_include("bench_command.cpp")
   CLI::App& bench = *add_command(app, "bench", "Measure this machine's transfer rates and launch costs",
                                  "  yoke bench\n  yoke bench --device opencl --json");
   add_device_option(bench, settings.bench.device);
   add_json_flag(bench, settings.bench.json);
   bench.callback([&] { bench_command(settings.bench); });
-#endif
 }
 
 // CLI11 takes its words last first, and would read "-.5" or "-inf" as options unless a space hides the sign.
