@@ -59,8 +59,10 @@ Argument RunArguments::bind_one(const Queue& queue, const Entry& entry, const Pa
       throw std::runtime_error("an array, as in=FILE, out=FILE,SHAPE or inout=FILE,RESULT");
     case ParameterKind::local:
       if (local == nullptr) throw std::runtime_error("local memory, as local=COUNT");
-      return Argument::local(parameter.type.size_bytes != 0 ? parameter.type : Type::of(DType::uint8),
-                             local->count);
+      if (parameter.type.dtype == DType::void_) return Argument::local(Type::of(DType::uint8), local->count);
+      if (parameter.type.size_bytes == 0)
+        throw std::runtime_error("elements whose size the driver does not tell");
+      return Argument::local(parameter.type, local->count);
     case ParameterKind::image:
     case ParameterKind::sampler:
       break;

@@ -141,12 +141,15 @@ TEST_F(Queues, AQueueKnowsWhatItWasMadeWith) {
   EXPECT_FALSE(cl::get_command_queue_info<cl::CommandQueueInfo::properties>(plain));
 }
 
-TEST_F(Queues, SettingAPropertyIsRefusedByDriversThatDroppedTheCall) {
-  const Owned<cl::CommandQueue> plain = cl::create_command_queue(context, device);
-  EXPECT_TRUE(refused(cl::Result::invalid_operation, "clSetCommandQueueProperty", [&] {
-    cl::set_command_queue_property(plain, cl::CommandQueueProperties::profiling_enable, true);
-  }));
-  EXPECT_FALSE(cl::get_command_queue_info<cl::CommandQueueInfo::properties>(plain));
+TEST_F(Queues, APropertyIsSwitchedByDriversThatKeptTheCall) {
+  const Flags<cl::CommandQueueProperties> profiling = cl::CommandQueueProperties::profiling_enable;
+  const auto switch_off = [&] { return cl::set_command_queue_property(queue, profiling, false); };
+  if (on_nvidia()) {
+    EXPECT_EQ(switch_off(), profiling);
+    EXPECT_FALSE(cl::get_command_queue_info<cl::CommandQueueInfo::properties>(queue));
+  } else {
+    EXPECT_TRUE(refused(cl::Result::invalid_operation, "clSetCommandQueueProperty", [&] { switch_off(); }));
+  }
 }
 
 }  // namespace

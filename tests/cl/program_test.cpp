@@ -92,11 +92,16 @@ TEST_F(Programs, BinariesLoadOnEveryDeviceWithAStatusForEach) {
   }
 
   binaries.back().assign(64, std::byte{1});
-  EXPECT_TRUE(refused(cl::Result::invalid_binary, "clCreateProgramWithBinary",
-                      [&] { (void)cl::create_program_with_binary(wide, all, binaries, &statuses); }));
-  std::vector expected(all.size(), cl::Result::success);
-  expected.back() = cl::Result::invalid_binary;
-  EXPECT_EQ(statuses, expected);
+  if (on_nvidia()) {  // It first reads a binary when it builds.
+    const Owned<cl::Program> damaged = cl::create_program_with_binary(wide, all, binaries);
+    EXPECT_TRUE(refused(cl::Result::invalid_binary, "clBuildProgram", [&] { cl::build_program(damaged); }));
+  } else {
+    EXPECT_TRUE(refused(cl::Result::invalid_binary, "clCreateProgramWithBinary",
+                        [&] { (void)cl::create_program_with_binary(wide, all, binaries, &statuses); }));
+    std::vector expected(all.size(), cl::Result::success);
+    expected.back() = cl::Result::invalid_binary;
+    EXPECT_EQ(statuses, expected);
+  }
 
   binaries.emplace_back();
   EXPECT_TRUE(throws(ErrorKind::invalid_argument, {"binaries"},

@@ -1,0 +1,104 @@
+#include <yoke/dlpack.hpp>
+
+#include <algorithm>
+#include <string>
+
+#include <yoke/cu/bound_context.hpp>
+#include <yoke/interop.hpp>
+
+#include "dlpack/codes.hpp"
+#include "runtime/region_checks.hpp"
+
+namespace yoke::detail {
+namespace {
+
+std::uint8_t dlpack_code_of(Type element) {
+  const auto* const entry =
+      std::find_if(dlpack::type_codes.begin(), dlpack::type_codes.end(),
+                   [&](const dlpack::TypeCode& each) { return each.dtype == element.dtype; });
+  if (entry != dlpack::type_codes.end() && element == Type::of(element.dtype, element.lanes))
+    return entry->code;
+  throw Error(ErrorKind::invalid_argument, "to_dlpack: DLPack has no element type for a " +
+                                               to_string(element) +
+                                               "; export the view's as<U>() of a number type");
+}
+
+void require_exporting_device(const Device& expected, const Device& actual, const char* what) {
+  if (expected == actual) return;
+  throw Error(ErrorKind::invalid_argument, std::string("to_dlpack: ") + what + " is of " + actual.id() +
+                                               ", but the producer's queue is of " + expected.id());
+}
+
+// A CUDA consumer may have moved on to other streams, and destroyed the one that it named, so the memory is
+// kept for all the work in the context.
+void keep_for_cuda_context(const Device& device, const View<std::byte>& memory) {
+  const auto context = cu::BoundContext::borrow(cuda_context(device));
+  if (!cu::has<cu::Api::ctx_record_event>()) {
+    context.run([] { cu::ctx_synchronize(); });
+    return;
+  }
+  const Owned<cu::Event> all_work = context.event_create(cu::EventFlags::disable_timing);
+  cu::ctx_record_event(context.handle(), all_work);
+  const Queue fence(device);
+  fence.wait(borrow_event(device, all_work));
+  fence.keep(memory);
+}
+
+}  // namespace
+
+ExportedView::ExportedView(const Region& region, Type element, const Queue& producer, const Queue& consumer)
+    : region_(region), device_(producer.device()) {
+  require_alive(region, "to_dlpack");
+  require_exporting_device(device_, consumer.device(), "the consumer's queue");
+  if (region.allocation != nullptr) require_exporting_device(device_, device_of(region), "the view");
+
+  facts_ = {.code = dlpack_code_of(element),
+            .bits = static_cast<std::uint8_t>(8 * dtype_bytes(element.dtype)),
+            .lanes = element.lanes,
+            .rank = region.rank,
+            .shape = shape_,
+            .strides = strides_};
+  for (std::size_t axis = 0; axis < region.rank; ++axis) {
+    shape_[axis] = static_cast<std::int64_t>(region.extents()[axis]);
+    strides_[axis] = static_cast<std::int64_t>(region.strides()[axis]);
+  }
+
+  // The block's previous owner may still have work on it, which only a use through yoke waits for.
+  producer.keep(View<std::byte>(region_));
+  if (region.place == Place::pinned) {
+    facts_.device_type = dlpack::cpu;
+    facts_.data = region.host();
+    producer.sync();
+    return;
+  }
+  facts_.device_id = std::stoi(device_.id().substr(device_.id().find(':') + 1));
+  if (device_.backend() == Backend::cuda) {
+    facts_.device_type = dlpack::cuda_device;
+    facts_.data = cuda_address(region);  // Frameworks expect the offset in the pointer.
+  } else {
+    const OpenclBuffer start = opencl_buffer_of(region);
+    facts_.device_type = dlpack::opencl_device;
+    facts_.data = start.buffer;
+    facts_.offset_bytes = start.offset_bytes;
+    opencl_consumer_ = borrow_queue(opencl_queue(consumer));  // The deleter's thread may not use `consumer`.
+  }
+  if (consumer != producer) consumer.wait(producer.record());
+}
+
+ExportedView::~ExportedView() {
+  if (region_->allocation == nullptr || region_->place == Place::pinned) return;
+  try {
+    const View<std::byte> memory(region_);
+    if (opencl_consumer_) {
+      opencl_consumer_->keep(memory);
+    } else {
+      keep_for_cuda_context(device_, memory);
+    }
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::device_lost) report(error);
+  } catch (...) {
+    report_current_exception("the deleter of a DLPack tensor");
+  }
+}
+
+}  // namespace yoke::detail
