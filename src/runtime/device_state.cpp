@@ -5,6 +5,7 @@
 
 #include <yoke/error.hpp>
 
+#include "bindings/support.hpp"
 #include "runtime/block_pool.hpp"
 #include "runtime/reaper.hpp"
 
@@ -30,7 +31,7 @@ DeviceState::~DeviceState() {
     slots_.clear();
     release_cached_memory();
   } catch (...) {
-    report_current_exception("releasing a borrowed device");
+    report_failed_release();
   }
 }
 

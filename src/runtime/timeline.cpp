@@ -4,6 +4,8 @@
 
 #include <yoke/error.hpp>
 
+#include "bindings/support.hpp"
+
 namespace yoke::detail {
 
 Timeline::Fence Timeline::covering(WorkNumber number) {
@@ -61,8 +63,8 @@ void Timeline::close() noexcept {
     // With no fence nobody could ever tell when the work ends, so it has to end now.
     try {
       stream_->sync();
-    } catch (const Error& error) {
-      if (error.kind() != ErrorKind::device_lost) report(error);
+    } catch (...) {
+      report_failed_release();
     }
     reached(last);
   }

@@ -212,6 +212,21 @@ TEST_F(Copies, ReachBeyondFourGibibytes) {
   EXPECT_EQ(queue.download(buffer.slice(2 * pitch - 2, 2)), (std::vector<std::uint8_t>{7, 4}));
   EXPECT_EQ(queue.download(buffer.slice(0, 256)), std::vector<std::uint8_t>(256, 9));
 
+  // Boxes with small pitches far into the buffer, and with so many rows that they span it.
+  const View<std::uint8_t> tail = buffer.slice(2 * pitch - 25, 24);
+  queue.fill(tail, 0);
+  const View<std::uint8_t> corner = tail.view({2, 3, 4}).window({0, 1, 2}, {2, 2, 1});
+  queue.copy(std::array<std::uint8_t, 4>{1, 2, 3, 4}, corner);
+  queue.copy(corner, tail.view({2, 3, 4}).window({0, 0, 0}, {2, 2, 1}));
+  EXPECT_EQ(queue.download(tail), (std::vector<std::uint8_t>{1, 0, 0, 0, 2, 0, 1, 0, 0, 0, 2, 0,
+                                                             3, 0, 0, 0, 4, 0, 3, 0, 0, 0, 4, 0}));
+  constexpr std::size_t row_bytes = std::size_t{128} << 20;
+  const View<std::uint8_t> column =
+      buffer.slice(0, 64 * row_bytes).view({64, row_bytes}).window({0, 300}, {64, 1});
+  queue.copy(counting<std::uint8_t>(64), column);
+  EXPECT_EQ(queue.download(column), counting<std::uint8_t>(64));
+  EXPECT_EQ(queue.download(buffer.slice(63 * row_bytes + 300, 1)), std::vector<std::uint8_t>{63});
+
   // The fake driver would have to back all of it with the host's memory.
   if (on_fake()) return;
   queue.fill(buffer.slice(0, pitch), 1);

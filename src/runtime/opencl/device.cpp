@@ -10,6 +10,7 @@
 #include <yoke/cl.hpp>
 #include <yoke/queue.hpp>
 
+#include "bindings/support.hpp"
 #include "runtime/opencl/memory.hpp"
 #include "runtime/opencl/stream.hpp"
 
@@ -48,7 +49,7 @@ class MappedMemory final : public backend::Memory {
       mapping_.unmap();
       cl::finish(service_);
     } catch (...) {
-      report_current_exception("freeing pinned memory");
+      report_failed_release();
     }
   }
 

@@ -1,7 +1,9 @@
 // The copies and fills of an OpenCL command queue.
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <optional>
 
 #include <yoke/cl.hpp>
 
@@ -60,39 +62,77 @@ void copy_buffer(cl::CommandQueue queue, const Copy& copy) {
                                to.row_pitch_bytes, slice_pitch(to, box));
 }
 
-/// Within one buffer OpenCL wants equal pitches, and drivers see an overlap in boxes that have none.
-bool needs_detour(const Copy& copy) noexcept {
-  return !copy.box.flat() && copy.from.memory->handle() == copy.to.memory->handle();
+/// NVIDIA's driver cuts the origins and pitches of a box to 32 bits, and says nothing.
+constexpr std::size_t max_reach_bytes = std::size_t{1} << 30;
+
+bool within_reach(const Side& side, const Box& box) noexcept {
+  return side.offset_bytes + reach_bytes(side, box) <= 2 * max_reach_bytes;
+}
+
+/// A side that starts near the beginning of its memory, which is a sub-buffer if it has to be.
+class NearSide {
+ public:
+  NearSide(const Side& side, const Box& box, std::size_t alignment_bytes) : side_(side) {
+    if (box.flat() || within_reach(side, box)) return;
+    side_.offset_bytes %= alignment_bytes;
+    const cl::BufferRegion region{.origin = side.offset_bytes - side_.offset_bytes,
+                                  .size = side_.offset_bytes + reach_bytes(side, box)};
+    side_.memory = &part_.emplace(cl::create_sub_buffer(buffer_of(*side.memory), {}, region));
+  }
+
+  [[nodiscard]] const Side& get() const noexcept { return side_; }
+
+ private:
+  Side side_;
+  std::optional<DeviceMemory> part_;
+};
+
+/// Calls `enqueue` with the copy, or with pieces of it that the driver can address.
+void in_reachable_pieces(const Stream& stream, const Copy& copy,
+                         void (*enqueue)(cl::CommandQueue, const Copy&)) {
+  const Box& box = copy.box;
+  if (box.flat() || (within_reach(copy.from, box) && within_reach(copy.to, box))) {
+    return enqueue(stream.handle(), copy);
+  }
+  const std::size_t alignment = stream.device().description().properties.alignment_bytes;
+  const auto how_many = [](std::size_t a, std::size_t b) {
+    return std::max<std::size_t>(max_reach_bytes / std::max(a, b), 1);
+  };
+  const std::size_t slices = how_many(copy.from.slice_pitch_bytes, copy.to.slice_pitch_bytes);
+  const std::size_t rows = how_many(copy.from.row_pitch_bytes, copy.to.row_pitch_bytes);
+  for (std::size_t slice = 0; slice < box.slices; slice += slices) {
+    for (std::size_t row = 0; row < box.rows; row += rows) {
+      const Box piece{box.width_bytes, std::min(rows, box.rows - row), std::min(slices, box.slices - slice)};
+      const NearSide from(copy.from.at(slice, row), piece, alignment);
+      const NearSide to(copy.to.at(slice, row), piece, alignment);
+      enqueue(stream.handle(), {from.get(), to.get(), piece});
+    }
+  }
 }
 
 }  // namespace
 
 void Stream::copy(const Copy& copy) {
-  if (copy.from.place != Place::device || copy.to.place != Place::device) {
-    if (copy.from.place == Place::device) {
-      read_buffer<Borrowed<WritableBytes>>(queue_, copy);
-    } else {
-      write_buffer<Borrowed<Bytes>>(queue_, copy);
-    }
-    return;
+  if (copy.from.place != Place::device)
+    return in_reachable_pieces(*this, copy, write_buffer<Borrowed<Bytes>>);
+  if (copy.to.place != Place::device)
+    return in_reachable_pieces(*this, copy, read_buffer<Borrowed<WritableBytes>>);
+  if (copy.box.flat() || copy.from.memory->handle() != copy.to.memory->handle()) {
+    return in_reachable_pieces(*this, copy, copy_buffer);
   }
-  if (!needs_detour(copy)) return copy_buffer(queue_, copy);
-
-  // The driver keeps a released buffer until the commands that use it have finished.
+  // Within one buffer OpenCL wants equal pitches, and drivers see an overlap in boxes that have none. The
+  // driver keeps the released detour until the commands that use it have finished.
   const DeviceMemory detour(
       cl::create_buffer(device_.context(), cl::MemFlags::read_write, copy.box.size_bytes()));
   const Side middle = Side::on_device(detour).packed(copy.box);
-  copy_buffer(queue_, {copy.from, middle, copy.box});
-  copy_buffer(queue_, {middle, copy.to, copy.box});
+  in_reachable_pieces(*this, {copy.from, middle, copy.box}, copy_buffer);
+  in_reachable_pieces(*this, {middle, copy.to, copy.box}, copy_buffer);
 }
 
 void Stream::copy_pageable(const Copy& copy) {
   await([&] {
-    if (copy.from.place == Place::device) {
-      read_buffer<WritableBytes>(queue_, copy);
-    } else {
-      write_buffer<Bytes>(queue_, copy);
-    }
+    in_reachable_pieces(*this, copy,
+                        copy.from.place == Place::device ? read_buffer<WritableBytes> : write_buffer<Bytes>);
   });
 }
 
