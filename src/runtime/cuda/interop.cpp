@@ -50,10 +50,11 @@ class ReleaseNotice {
 /// The context must be current.
 void require_device_memory(const DeviceState& device, cu::DevicePtr pointer, std::size_t count,
                            std::size_t element_bytes) {
-  const std::vector<InfoValue> answers = cu::pointer_get_attributes(
-      {Attribute::memory_type, cu::PointerAttribute::is_managed, cu::PointerAttribute::device_ordinal,
-       cu::PointerAttribute::range_start_addr, cu::PointerAttribute::range_size},
-      pointer);
+  const std::vector<InfoValue> answers =
+      cu::pointer_get_attributes({cu::PointerAttribute::memory_type, cu::PointerAttribute::is_managed,
+                                  cu::PointerAttribute::device_ordinal,
+                                  cu::PointerAttribute::range_start_addr, cu::PointerAttribute::range_size},
+                                 pointer);
   const bool managed = answers[1].as<bool>();
   const int ordinal = answers[2].as<int>();
   const std::size_t end = answers[3].as<std::uintptr_t>() + answers[4].as<std::size_t>();
