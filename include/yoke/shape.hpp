@@ -26,6 +26,7 @@ struct ShapeData {
   Counts cluster{1};
   std::size_t shared_bytes = 0;
   ShapeKind kind = ShapeKind::cover;
+  bool plain = false;  // A cover of one dimension, with nothing added.
   bool has_block = false;
   bool has_cluster = false;
   bool cooperative = false;
@@ -44,7 +45,7 @@ class Shape {
   /// This shape, with so many threads in each block.
   [[nodiscard]] constexpr Shape block(detail::Count x, detail::Count y = 1,
                                       detail::Count z = 1) const noexcept {
-    Shape shape = *this;
+    Shape shape = changed();
     shape.data_.block = {x, y, z};
     shape.data_.has_block = true;
     return shape;
@@ -53,14 +54,14 @@ class Shape {
   /// This shape, with dynamic shared memory for each block, above 48 KB too. CUDA only: an OpenCL kernel
   /// takes `local<T>(n)` as an argument.
   [[nodiscard]] constexpr Shape shared_bytes(detail::Count bytes) const noexcept {
-    Shape shape = *this;
+    Shape shape = changed();
     shape.data_.shared_bytes = bytes.value;
     return shape;
   }
 
   /// This shape, with all blocks resident at once so that the whole grid can synchronise. CUDA only.
   [[nodiscard]] constexpr Shape cooperative() const noexcept {
-    Shape shape = *this;
+    Shape shape = changed();
     shape.data_.cooperative = true;
     return shape;
   }
@@ -68,7 +69,7 @@ class Shape {
   /// This shape, with so many blocks in each cluster. CUDA only, from compute capability 9.0.
   [[nodiscard]] constexpr Shape cluster(detail::Count x, detail::Count y = 1,
                                         detail::Count z = 1) const noexcept {
-    Shape shape = *this;
+    Shape shape = changed();
     shape.data_.cluster = {x, y, z};
     shape.data_.has_cluster = true;
     return shape;
@@ -77,12 +78,19 @@ class Shape {
  private:
   friend class detail::CheckedLaunch;
 
+  [[nodiscard]] constexpr Shape changed() const noexcept {
+    Shape shape = *this;
+    shape.data_.plain = false;
+    return shape;
+  }
+
   detail::ShapeData data_;
 };
 
 /// At least so many threads, rounded up to whole blocks: the kernel checks its bounds.
 constexpr Shape cover(detail::Count nx, detail::Count ny = 1, detail::Count nz = 1) noexcept {
-  return Shape({.extent = {nx, ny, nz}, .kind = detail::ShapeKind::cover});
+  return Shape(
+      {.extent = {nx, ny, nz}, .kind = detail::ShapeKind::cover, .plain = ny.value == 1 && nz.value == 1});
 }
 
 /// Exactly so many threads, as an OpenCL NDRange. A block, if given, must divide them.

@@ -10,13 +10,12 @@
 #include <climits>
 #include <cstdlib>
 
+#include "core/forks.hpp"
 #include "core/os.hpp"
 #include "core/text.hpp"
 
 namespace yoke::os {
 namespace {
-
-constinit std::atomic<unsigned> forks_so_far{0};
 
 std::string real_path(const char* path) {
   char resolved[PATH_MAX];

@@ -5,6 +5,7 @@
 
 #include <yoke/device.hpp>
 
+#include "core/forks.hpp"
 #include "core/os.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/slots.hpp"
@@ -33,7 +34,9 @@ class DeviceState {
   [[nodiscard]] std::string label() const;
 
   /// Whether this process is a child, forked after the device was found. Nothing of it may be touched then.
-  [[nodiscard]] bool inherited() const noexcept { return generation_ != os::fork_generation(); }
+  [[nodiscard]] bool inherited() const noexcept {
+    return generation_ != os::forks_so_far.load(std::memory_order_relaxed);
+  }
   /// Throws `unavailable` if it is inherited.
   void require_usable() const {
     if (inherited()) throw_inherited();

@@ -38,51 +38,61 @@ void prepare_special_launch(const Launch& launch) {
   launch.kernel->backend.prepare(launch);
 }
 
+[[gnu::always_inline]] inline void run_launch(const Launch& launch, QueueState& queue) {
+  Work work(queue, launch.kernel->signature.name);
+#pragma GCC unroll 4
+  for (const PackedArgument& argument : launch.arguments) work.use(argument.allocation);
+  launch.kernel->backend.launch(queue.stream(), launch);
+}
+
 }  // namespace
 
-inline bool CheckedLaunch::check(const DeviceState& device, const Shape& shape,
-                                 std::span<const ArgumentRef> arguments) {
-  const KernelState& kernel = KernelAccess::state(kernel_);
-  if (kernel.device.get() != &device) refuse_other_device(kernel, device);
+void CheckedLaunch::pack_uncommon_count(std::span<const ArgumentRef> arguments) {
+  const KernelState& kernel = *launch_.kernel;
   const std::size_t count = arguments.size();
-  PackedArgument* packed = arguments_.data();
-  void** values = values_.data();
-  if (count > inline_arguments) [[unlikely]] {
-    overflow_ =
-        std::make_unique<Overflow>(Overflow{std::vector<PackedArgument>(count), std::vector<void*>(count)});
-    packed = overflow_->arguments.data();
-    values = overflow_->values.data();
-  }
-  launch_.kernel = &kernel;
-  launch_.arguments = {packed, count};
-  launch_.values = values;
+  if (kernel.signature.parameters_known && count != kernel.rules.size()) refuse_argument_count(kernel, count);
+  overflow_ =
+      std::make_unique<Overflow>(Overflow{std::vector<PackedArgument>(count), std::vector<void*>(count)});
+  launch_.arguments = overflow_->arguments;
+  launch_.values = overflow_->values.data();
+  for (std::size_t i = 0; i < count; ++i)
+    launch_.values[i] = pack_argument(kernel, i, arguments[i], launch_.arguments[i]);
+}
 
-  if (count == kernel.rules.size()) [[likely]] {
-    for (std::size_t i = 0; i < count; ++i) values[i] = pack_argument(kernel, i, arguments[i], packed[i]);
+[[gnu::always_inline]] inline CheckedLaunch::CheckedLaunch(const DeviceState& device, const Shape& shape,
+                                                           const Kernel& handle,
+                                                           std::span<const ArgumentRef> arguments)
+    : kernel_(handle) {
+  const KernelState& kernel = KernelAccess::state(handle);
+  if (kernel.device.get() != &device) refuse_other_device(kernel, device);
+  launch_.kernel = &kernel;
+
+  const std::size_t count = arguments.size();
+  if (count == kernel.rules.size() && count <= inline_arguments) [[likely]] {
+    launch_.arguments = {arguments_.data(), count};
+    launch_.values = values_.data();
+    const ParameterRule* const rules = kernel.rules.data();
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < count; ++i) {
+      if (!pack_exact(kernel, rules[i], arguments[i], arguments_[i], values_[i])) [[unlikely]] {
+        values_[i] = pack_argument(kernel, i, arguments[i], arguments_[i]);
+      }
+    }
   } else {
-    if (kernel.signature.parameters_known) refuse_argument_count(kernel, count);
-    for (std::size_t i = 0; i < count; ++i) values[i] = pack_other(kernel, i, arguments[i], packed[i]);
+    pack_uncommon_count(arguments);
   }
 
   const ShapeData& data = shape.data_;
-  if (!resolve_shape(kernel, data, launch_.geometry)) return false;
-  if (kernel.has_special_parameters || data.shared_bytes != 0 || data.cooperative || data.has_cluster) {
+  if (resolve_plain_shape(kernel, data, launch_.geometry)) [[likely]]
+    return;
+  empty_ = !resolve_shape(kernel, data, launch_.geometry);
+  if (!empty_ &&
+      (kernel.has_special_parameters || data.shared_bytes != 0 || data.cooperative || data.has_cluster)) {
     prepare_special_launch(launch_);
   }
-  return true;
 }
 
-CheckedLaunch::CheckedLaunch(const DeviceState& device, const Shape& shape, const Kernel& kernel,
-                             std::span<const ArgumentRef> arguments)
-    : kernel_(kernel) {
-  empty_ = !check(device, shape, arguments);
-}
-
-void Launch::run(QueueState& queue) const {
-  Work work(queue, kernel->signature.name);
-  for (const PackedArgument& argument : arguments) work.use(argument.allocation);
-  kernel->backend.launch(queue.stream(), *this);
-}
+void Launch::run(QueueState& queue) const { run_launch(*this, queue); }
 
 RecordedLaunch::RecordedLaunch(const CheckedLaunch& checked)
     : kernel_(checked.kernel()),
@@ -122,9 +132,11 @@ void Queue::launch_refs(const Shape& shape, const Kernel& kernel,
                         std::span<const detail::ArgumentRef> arguments) const {
   detail::QueueState& queue = detail::Access::state(*this);
   const detail::CheckedLaunch checked(queue.device(), shape, kernel, arguments);
-  if (checked.empty()) return;
-  if (detail::Recorder* recorder = queue.recorder()) return recorder->launch(checked);
-  checked.get().run(queue);
+  if (checked.empty()) [[unlikely]]
+    return;
+  if (detail::Recorder* recorder = queue.recorder()) [[unlikely]]
+    return recorder->launch(checked);
+  detail::run_launch(checked.get(), queue);
 }
 
 void Queue::launch(const Shape& shape, const Kernel& kernel, std::span<const Argument> arguments) const {

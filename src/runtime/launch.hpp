@@ -35,7 +35,7 @@ struct Geometry {
 struct PackedArgument {
   /// A buffer's memory; else null.
   Allocation* allocation;
-  /// The part of that memory which the kernel gets.
+  /// The part of that memory which the kernel gets. The offset is 0 for what is no buffer.
   std::size_t offset_bytes;
   std::size_t slice_bytes;
   /// Of the value, the handle or the address; or of a local array.
@@ -59,9 +59,9 @@ struct Launch {
 /// Checks a launch and packs it, on the caller's stack. It borrows the kernel and the arguments.
 class CheckedLaunch {
  public:
-  /// Throws `invalid_argument`.
-  CheckedLaunch(const DeviceState& device, const Shape& shape, const Kernel& kernel,
-                std::span<const ArgumentRef> arguments);
+  /// Throws `invalid_argument`. It is compiled into its one caller, `Queue::launch`.
+  inline CheckedLaunch(const DeviceState& device, const Shape& shape, const Kernel& handle,
+                       std::span<const ArgumentRef> arguments);
   CheckedLaunch(const CheckedLaunch&) = delete;
   CheckedLaunch& operator=(const CheckedLaunch&) = delete;
 
@@ -77,11 +77,11 @@ class CheckedLaunch {
     std::vector<void*> values;
   };
 
-  bool check(const DeviceState& device, const Shape& shape, std::span<const ArgumentRef> arguments);
+  void pack_uncommon_count(std::span<const ArgumentRef> arguments);
 
   const Kernel& kernel_;
   Launch launch_;
-  bool empty_;
+  bool empty_ = false;
   std::unique_ptr<Overflow> overflow_;
   std::array<void*, inline_arguments> values_;
   std::array<PackedArgument, inline_arguments> arguments_;

@@ -104,13 +104,11 @@ void QueueState::refuse_while_recording(std::string_view call) const {
                                                recorder_->name() + "; do it before or after the block");
 }
 
-void QueueState::open_work(std::string_view name) {
+void QueueState::prepare_work(std::string_view name) {
   device_->require_usable();
-  if (open_works_ == 0) {
-    if (next_ >= next_checkpoint_) checkpoint();
-    if (track_) track_->begin(name);
-  }
-  ++open_works_;
+  if (open_works_ != 0) return;
+  if (next_ >= next_checkpoint_) checkpoint();
+  if (track_) track_->begin(name);
 }
 
 void QueueState::close_traced_work() noexcept { track_->end(); }

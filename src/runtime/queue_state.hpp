@@ -64,7 +64,12 @@ class QueueState {
 
   void checkpoint();
   void use_from_elsewhere(Allocation& allocation);
-  void open_work(std::string_view name);
+  void open_work(std::string_view name) {
+    if (next_ >= next_checkpoint_ || track_ || device_->inherited()) [[unlikely]]
+      prepare_work(name);
+    ++open_works_;
+  }
+  void prepare_work(std::string_view name);
   void run_without_device(const Copy& copy);
   void close_traced_work() noexcept;
 
@@ -103,7 +108,7 @@ class Work {
   /// Call it before enqueueing, since a first use on another queue waits for the allocation. Takes null.
   void use(Allocation* allocation) {
     if (allocation == nullptr) return;
-    if (allocation->home == queue_.timeline_) {
+    if (allocation->home == queue_.timeline_) [[likely]] {
       allocation->home_use.store(queue_.next_, std::memory_order_relaxed);
     } else {
       queue_.use_from_elsewhere(*allocation);

@@ -1,7 +1,6 @@
 #include "runtime/opencl/kernel.hpp"
 
 #include <bit>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -37,23 +36,47 @@ Owned<cl::Mem> make_slice(const PackedArgument& argument) {
   return cl::create_sub_buffer(parent, {}, {.origin = offset_bytes, .size = argument.slice_bytes});
 }
 
-void enqueue_kernel(cl::CommandQueue queue, cl::Kernel kernel, const Launch& launch) {
+// The raw calls are inlined, which a launch notices.
+[[gnu::always_inline]] inline void set_argument(cl::Kernel kernel, unsigned index, std::size_t size_bytes,
+                                                const void* value) {
+  cl::detail::check(cl::Api::set_kernel_arg, cl::raw::set_kernel_arg(kernel, index, size_bytes, value));
+}
+
+[[gnu::always_inline]] inline void enqueue_range(cl::CommandQueue queue, cl::Kernel kernel,
+                                                 const Geometry& geometry) {
+  const unsigned rank = geometry.threads[2] > 1 ? 3 : geometry.threads[1] > 1 ? 2 : 1;
+  cl::detail::check(cl::Api::enqueue_nd_range_kernel,
+                    cl::raw::enqueue_nd_range_kernel(queue, kernel, rank, nullptr, geometry.threads.data(),
+                                                     geometry.free_block ? nullptr : geometry.block.data(), 0,
+                                                     nullptr, nullptr));
+}
+
+[[gnu::noinline]] void enqueue_with_slices(cl::CommandQueue queue, cl::Kernel kernel, const Launch& launch) {
   // The driver keeps them from the enqueue on.
   std::vector<Owned<cl::Mem>> slices;
   for (unsigned i = 0; i < launch.arguments.size(); ++i) {
     const PackedArgument& argument = launch.arguments[i];
-    if (argument.allocation != nullptr && argument.offset_bytes != 0) [[unlikely]] {
+    if (argument.offset_bytes != 0) {
       cl::set_kernel_arg(kernel, i, slices.emplace_back(make_slice(argument)).get());
-    } else if (launch.values[i] == nullptr) [[unlikely]] {
-      cl::set_kernel_arg(kernel, i, cl::LocalMemory{argument.size_bytes});
     } else {
-      cl::set_kernel_arg(kernel, i, Bytes(launch.values[i], argument.size_bytes));
+      set_argument(kernel, i, argument.size_bytes, launch.values[i]);
     }
   }
-  const Geometry& geometry = launch.geometry;
-  const std::size_t rank = geometry.threads[2] > 1 ? 3 : geometry.threads[1] > 1 ? 2 : 1;
-  cl::enqueue_nd_range_kernel(queue, kernel, {}, std::span(geometry.threads.data(), rank),
-                              std::span(geometry.block.data(), geometry.free_block ? 0 : rank));
+  enqueue_range(queue, kernel, launch.geometry);
+}
+
+[[gnu::always_inline]] inline void enqueue_kernel(backend::Stream& stream, cl::Kernel kernel,
+                                                  const Launch& launch) {
+  const cl::CommandQueue queue = static_cast<Stream&>(stream).handle();
+  void* const* const values = launch.values;
+  unsigned index = 0;
+  for (const PackedArgument& argument : launch.arguments) {
+    if (argument.offset_bytes != 0) [[unlikely]]
+      return enqueue_with_slices(queue, kernel, launch);
+    set_argument(kernel, index, argument.size_bytes, values[index]);
+    ++index;
+  }
+  enqueue_range(queue, kernel, launch.geometry);
 }
 
 }  // namespace
@@ -96,15 +119,17 @@ std::shared_ptr<void> Kernel::retain(ParameterKind kind, const void* handle) {
 }
 
 void Kernel::launch(backend::Stream& stream, const Launch& launch) {
-  const cl::CommandQueue queue = static_cast<Stream&>(stream).handle();
-  if (!first_in_use_.exchange(true, std::memory_order_acquire)) [[likely]] {
-    const auto release = [](std::atomic<bool>* flag) { flag->store(false, std::memory_order_release); };
-    const std::unique_ptr<std::atomic<bool>, decltype(release)> in_use(&first_in_use_, release);
-    return enqueue_kernel(queue, first_, launch);
-  }
+  if (first_stream_.load(std::memory_order_relaxed) != &stream) [[unlikely]]
+    return launch_elsewhere(stream, launch);
+  enqueue_kernel(stream, first_, launch);
+}
+
+void Kernel::launch_elsewhere(backend::Stream& stream, const Launch& launch) {
+  const backend::Stream* none = nullptr;
+  if (first_stream_.compare_exchange_strong(none, &stream)) return this->launch(stream, launch);
   const std::lock_guard lock(second_mutex_);
-  if (second_.get() == nullptr) second_ = cl::create_kernel(program_, symbol_);
-  enqueue_kernel(queue, second_, launch);
+  if (!second_) second_ = cl::create_kernel(program_, symbol_);
+  enqueue_kernel(stream, second_, launch);
 }
 
 }  // namespace yoke::detail::opencl

@@ -12,8 +12,8 @@
 
 namespace yoke::detail::opencl {
 
-/// A cl_kernel holds its arguments, so only one thread at a time may launch it. A thread that finds the first
-/// in use takes its turn with a second.
+/// A cl_kernel holds its arguments, so only one thread at a time may launch it. That is true of a stream
+/// already: the first stream to launch gets one for itself, and the others take turns with a second.
 class Kernel final : public backend::Kernel {
  public:
   Kernel(Device& device, cl::Program program, std::string symbol, Owned<cl::Kernel> kernel);
@@ -25,10 +25,12 @@ class Kernel final : public backend::Kernel {
   void launch(backend::Stream& stream, const Launch& launch) override;
 
  private:
+  void launch_elsewhere(backend::Stream& stream, const Launch& launch);
+
   Device& device_;
   cl::Program program_;
   std::string symbol_;
-  std::atomic<bool> first_in_use_{false};
+  std::atomic<const backend::Stream*> first_stream_{nullptr};
   Owned<cl::Kernel> first_;
   std::mutex second_mutex_;
   Owned<cl::Kernel> second_;

@@ -72,7 +72,8 @@ std::string probe_kernel(const std::string& kernel_name, const std::string& elem
   const std::vector<std::string> candidates = size_only ? std::vector<std::string>() : probe_candidates();
   for (std::size_t i = 0; i < candidates.size(); ++i) code += probe_term(element, candidates[i], i + 1);
   return "__kernel __attribute__((reqd_work_group_size(1+sizeof(" + element + ")," + code + "," +
-         (size_only ? "2" : "1") + "))) void " + kernel_name + "(void) {}\n";
+         (size_only ? "2" : "1") + "))) void " + kernel_name +
+         "(__global int* yoke_out) { *yoke_out = 0; }\n";
 }
 
 NamedType decode_probe(const std::array<std::size_t, 3>& required_group) {

@@ -171,7 +171,7 @@ void check_shared_bytes(const KernelState& kernel, std::size_t added_bytes) {
                             " for each block");
 }
 
-bool resolve_any_shape(const KernelState& kernel, const ShapeData& shape, Geometry& geometry) {
+bool resolve_shape(const KernelState& kernel, const ShapeData& shape, Geometry& geometry) {
   const Triple extent = triple_of(shape.extent);
   const Triple& required = kernel.backend.properties().required_block;
   check_features(kernel, shape);

@@ -27,7 +27,7 @@ KernelState::KernelState(std::shared_ptr<DeviceState> owner, Signature kernel_si
   constexpr std::size_t good_block_threads = 256;
   const std::size_t allowed = std::min(own.max_block_threads, limits.max_block[0]);
   default_block_threads = std::bit_floor(std::clamp<std::size_t>(allowed, 1, good_block_threads));
-  if (own.required_block[0] == 0 && own.required_cluster[0] == 0) {
+  if (own.required_block[0] == 0 && own.required_cluster[0] == 0 && !has_special_parameters) {
     max_plain_cover = std::min<std::size_t>(limits.max_grid[0], UINT32_MAX) * default_block_threads;
   }
 }

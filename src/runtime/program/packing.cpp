@@ -141,6 +141,7 @@ std::uint64_t read_integer(const void* data, Type type) {
 
 void* pack_word(std::uint64_t word, std::size_t size_bytes, PackedArgument& packed) {
   packed.allocation = nullptr;
+  packed.offset_bytes = 0;
   packed.size_bytes = size_bytes;
   packed.words[0] = word;
   return packed.words.data();
@@ -222,30 +223,13 @@ std::size_t alignment_of(Type type) {
                   type.lanes == 3 ? 8 : widest_load_bytes);
 }
 
-}  // namespace
-
-ParameterRule rule_for(const Parameter& parameter, const backend::LaunchRules& rules,
-                       const DeviceProperties& device) {
-  const std::size_t alignment =
-      rules.pointers_are_addresses ? alignment_of(parameter.type) : device.alignment_bytes;
-  // No key matches this one.
-  ParameterRule rule{1, 0, std::max<std::size_t>(alignment, 1) - 1};
-  if (parameter.kind == ParameterKind::value) {
-    rule.key = argument_key(ArgumentKind::value, parameter.type);
-    rule.key_mask = UINT64_MAX;
-  } else if (parameter.kind == ParameterKind::pointer) {
-    rule.key = argument_key(ArgumentKind::buffer, parameter.type);
-    rule.key_mask = parameter.is_const ? ~argument_key(ArgumentKind::const_buffer, {.lanes = 0}) : UINT64_MAX;
-  }
-  return rule;
-}
-
-void refuse_buffer(const KernelState& kernel, std::size_t index, const Region& region) {
-  if (region.place == Place::nowhere) refuse_argument(kernel, index, "was moved from");
+void* pack_buffer(const KernelState& kernel, std::size_t index, const Region& region,
+                  PackedArgument& packed) {
   if (region.place != Place::device) {
     refuse_argument(kernel, index,
                     "is pinned host memory, but a kernel takes device memory. Upload it first");
   }
+  if (region.size() == 0) return pack_word(0, sizeof(void*), packed);
   if (region.allocation->device != kernel.device) {
     refuse_argument(kernel, index,
                     "is a buffer of " + region.allocation->device->label() + ", but the kernel runs on " +
@@ -259,7 +243,9 @@ void refuse_buffer(const KernelState& kernel, std::size_t index, const Region& r
   }
   const backend::LaunchRules& rules = kernel.backend.rules();
   const Parameter& parameter = parameter_at(kernel, index);
-  const std::size_t alignment = rule_for(parameter, rules, kernel.device->properties()).misalignment_mask + 1;
+  const ParameterRule rule = rule_for(parameter, rules, kernel.device->properties());
+  if (pack_memory(kernel, rule, region, region.size_bytes(), packed)) return packed.words.data();
+  const std::size_t alignment = (rule.address_mask | rule.offset_mask) + 1;
   refuse_argument(kernel, index,
                   "is a slice at offset " + std::to_string(region.offset_bytes / region.element_bytes) +
                       " (" + std::to_string(region.offset_bytes) + " bytes), but " +
@@ -268,7 +254,30 @@ void refuse_buffer(const KernelState& kernel, std::size_t index, const Region& r
                       " bytes. Pass the whole buffer and the offset");
 }
 
-void* pack_other(const KernelState& kernel, std::size_t index, ArgumentRef argument, PackedArgument& packed) {
+}  // namespace
+
+ParameterRule rule_for(const Parameter& parameter, const backend::LaunchRules& rules,
+                       const DeviceProperties& device) {
+  // No key matches this one.
+  ParameterRule rule{.key = 1};
+  if (rules.pointers_are_addresses) {
+    rule.address_mask = alignment_of(parameter.type) - 1;
+  } else {
+    rule.offset_mask = std::max<std::size_t>(device.alignment_bytes, 1) - 1;
+  }
+  if (parameter.kind == ParameterKind::value) {
+    rule.key = argument_key(ArgumentKind::value, parameter.type);
+    rule.key_mask = UINT64_MAX;
+    if (is_integer(parameter.type)) rule.integer_limit = largest_of(parameter.type);
+  } else if (parameter.kind == ParameterKind::pointer) {
+    rule.key = argument_key(ArgumentKind::buffer, parameter.type);
+    rule.key_mask = parameter.is_const ? ~argument_key(ArgumentKind::const_buffer, {.lanes = 0}) : UINT64_MAX;
+  }
+  return rule;
+}
+
+void* pack_argument(const KernelState& kernel, std::size_t index, ArgumentRef argument,
+                    PackedArgument& packed) {
   const Parameter& parameter = parameter_at(kernel, index);
   const ArgumentKind kind = argument.kind();
   if (kind == ArgumentKind::value && parameter.kind == ParameterKind::value && is_integer(argument.type()) &&
@@ -278,7 +287,7 @@ void* pack_other(const KernelState& kernel, std::size_t index, ArgumentRef argum
 
   const bool is_buffer = kind == ArgumentKind::buffer || kind == ArgumentKind::const_buffer;
   const auto* region = static_cast<const Region*>(is_buffer ? argument.data : nullptr);
-  if (is_buffer && region->place == Place::nowhere) refuse_buffer(kernel, index, *region);
+  if (is_buffer && region->place == Place::nowhere) refuse_argument(kernel, index, "was moved from");
   if (!takes_kind(kernel, parameter, kind)) refuse_mismatch(kernel, index, argument);
   if (kind == ArgumentKind::value) return convert_value(kernel, index, argument, parameter.type, packed);
   if (!is_buffer && kind != ArgumentKind::local) {
@@ -294,8 +303,7 @@ void* pack_other(const KernelState& kernel, std::size_t index, ArgumentRef argum
     refuse_argument(kernel, index,
                     "is a const view, but the kernel may write through " + parameter.type_name);
   }
-  const ParameterRule rule = rule_for(parameter, kernel.backend.rules(), kernel.device->properties());
-  return pack_buffer(kernel, index, rule.misalignment_mask, *region, packed);
+  return pack_buffer(kernel, index, *region, packed);
 }
 
 }  // namespace yoke::detail

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include <yoke/argument.hpp>
 
@@ -15,49 +16,57 @@ namespace yoke::detail {
 ParameterRule rule_for(const Parameter& parameter, const backend::LaunchRules& rules,
                        const DeviceProperties& device);
 
-/// Says why a buffer of the right type cannot be passed.
-[[noreturn]] void refuse_buffer(const KernelState& kernel, std::size_t index, const Region& region);
-
-/// For an argument that is not just what its rule names. Returns as `pack_argument` does.
-void* pack_other(const KernelState& kernel, std::size_t index, ArgumentRef argument, PackedArgument& packed);
-
-inline void* pack_buffer(const KernelState& kernel, std::size_t index, std::size_t misalignment_mask,
-                         const Region& region, PackedArgument& packed) {
-  if (region.place != Place::device) refuse_buffer(kernel, index, region);
-  packed.size_bytes = sizeof(void*);
-  packed.slice_bytes = region.size_bytes();
-  if (packed.slice_bytes == 0) {
-    packed.allocation = nullptr;
-    packed.words[0] = 0;
-    return packed.words.data();
-  }
-  packed.allocation = region.allocation;
-  packed.offset_bytes = region.offset_bytes;
-  packed.words[0] = region.allocation->memory->handle() + region.offset_bytes;
-  const std::size_t place =
-      kernel.backend.rules().pointers_are_addresses ? packed.words[0] : region.offset_bytes;
-  if (region.allocation->device != kernel.device || (place & misalignment_mask) != 0 ||
-      (region.rank > 1 && !region.contiguous())) {
-    refuse_buffer(kernel, index, region);
-  }
-  return packed.words.data();
-}
+/// Returns the address of the value that the driver takes. Throws `invalid_argument`.
+void* pack_argument(const KernelState& kernel, std::size_t index, ArgumentRef argument,
+                    PackedArgument& packed);
 
 inline void* pack_value(ArgumentRef argument, PackedArgument& packed) {
   packed.allocation = nullptr;
+  packed.offset_bytes = 0;
   packed.size_bytes = argument.type().size_bytes;
   // The drivers only read it.
   return const_cast<void*>(argument.data);  // NOLINT(*-const-cast)
 }
 
-/// Returns the address of the value that the driver takes. Throws `invalid_argument`.
-inline void* pack_argument(const KernelState& kernel, std::size_t index, ArgumentRef argument,
-                           PackedArgument& packed) {
-  const ParameterRule& rule = kernel.rules[index];
-  if ((argument.key & rule.key_mask) != rule.key) return pack_other(kernel, index, argument, packed);
-  if (argument.kind() == ArgumentKind::value) return pack_value(argument, packed);
-  return pack_buffer(kernel, index, rule.misalignment_mask, *static_cast<const Region*>(argument.data),
-                     packed);
+/// Packs device memory that is not empty. False if it is another device's, or is not aligned.
+inline bool pack_memory(const KernelState& kernel, const ParameterRule& rule, const Region& region,
+                        std::size_t size_bytes, PackedArgument& packed) {
+  Allocation* const allocation = region.allocation;
+  const std::size_t offset_bytes = region.offset_bytes;
+  const std::size_t address = allocation->memory->handle() + offset_bytes;
+  packed.allocation = allocation;
+  packed.offset_bytes = offset_bytes;
+  packed.slice_bytes = size_bytes;
+  packed.size_bytes = sizeof(void*);
+  packed.words[0] = address;
+  return allocation->device == kernel.device &&
+         ((address & rule.address_mask) | (offset_bytes & rule.offset_mask)) == 0;
+}
+
+/// The usual conversion: a `size_t` for a narrower integer, which is its first bytes. Null for anything else.
+inline void* pack_size(const ParameterRule& rule, ArgumentRef argument, PackedArgument& packed) {
+  if (argument.key != argument_key(ArgumentKind::value, Type::of(DType::uint64))) return nullptr;
+  std::uint64_t size = 0;
+  std::memcpy(&size, argument.data, sizeof size);
+  return size < rule.integer_limit ? pack_value({rule.key, argument.data}, packed) : nullptr;
+}
+
+/// A short way for a value or a plain buffer of just the parameter's type. False for any other argument.
+inline bool pack_exact(const KernelState& kernel, const ParameterRule& rule, ArgumentRef argument,
+                       PackedArgument& packed, void*& value) {
+  if ((argument.key & rule.key_mask) != rule.key) [[unlikely]] {
+    value = pack_size(rule, argument, packed);
+    return value != nullptr;
+  }
+  if (argument.kind() == ArgumentKind::value) {
+    value = pack_value(argument, packed);
+    return true;
+  }
+  const Region& region = *static_cast<const Region*>(argument.data);
+  if (region.place != Place::device || region.rank != 1 || region.columns == 0) [[unlikely]]
+    return false;
+  value = packed.words.data();
+  return pack_memory(kernel, rule, region, region.columns * region.element_bytes, packed);
 }
 
 }  // namespace yoke::detail
