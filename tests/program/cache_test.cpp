@@ -103,6 +103,7 @@ TEST_F(CudaCache, ReplacesADamagedEntry) {
 }
 
 TEST_F(CudaCache, IsSharedBySixteenProcesses) {
+  YOKE_SKIP_IF(!on_fake(), "sixteen contexts at once take a GPU half a minute");
   for (const std::string& output : run_clients(16)) EXPECT_TRUE(output.ends_with(result(1))) << output;
   const std::filesystem::directory_iterator files(cache_directory());
   EXPECT_EQ(std::distance(begin(files), end(files)), 1);

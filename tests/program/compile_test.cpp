@@ -24,6 +24,7 @@ TEST_F(Compile, GivesTheSameSignatureOnEachBackend) {
   EXPECT_EQ(signature.parameters[1], (Parameter{"x", "const float*", ParameterKind::pointer,
                                                 Type::of(DType::float32), true, Check::full}));
   EXPECT_TRUE(signature.fully_checked());
+  EXPECT_EQ(program("portable.yk").log(), "");
   EXPECT_EQ(to_string(portable("scalars").signature()),
             "scalars(double*, char, unsigned char, short, int, unsigned, long, unsigned long, double)");
   EXPECT_EQ(to_string(portable("structs").signature()), "structs(double*, Settings, const Settings*, Table)");

@@ -9,6 +9,7 @@
 #include "core/os.hpp"
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/module.hpp"
+#include "runtime/opencl/nvidia_quirks.hpp"
 #include "runtime/opencl/signatures.hpp"
 #include "runtime/program/compile_error.hpp"
 #include "runtime/source/render.hpp"
@@ -60,52 +61,64 @@ class Compiler final : public backend::Compiler {
     }
     const FlatSource flat(source);
     const std::string options = build_options(source);
-    Owned<cl::Program> program = cl::create_program_with_source(device_.context(), {flat.text()});
-    const std::optional<Error> refusal = try_build(program, options);
-    const std::string log =
-        flat.relocate(cl::get_program_build_info<cl::ProgramBuildInfo::log>(program, device_.handle()));
-    if (refusal) throw_compile_error(source, Backend::opencl, log, *refusal);
+    Attempt built = build_text(flat.text(), options);
+    const std::string log = flat.relocate(without_routine_warnings(built.log));
+    if (built.refusal) throw_compile_error(source, Backend::opencl, log, *built.refusal);
 
     std::vector<KernelEntry> kernels =
-        read_kernels(program, device_.handle(), [&](const std::string& probes) {
-          Owned<cl::Program> probed =
-              cl::create_program_with_source(device_.context(), {flat.text() + probes});
+        read_kernels(built.program, device_.handle(), [&](const std::string& probes) {
           // The warnings have been given once, and some drivers print their count.
-          return try_build(probed, options + " -w") ? Owned<cl::Program>() : std::move(probed);
+          return build_text(flat.text() + probes, options + " -w").program;
         });
     return {{{}, std::move(kernels), {}, std::string(trim(log))},
-            std::make_shared<Module>(device_, std::move(program))};
+            std::make_shared<Module>(device_, std::move(built.program))};
   }
 
   std::shared_ptr<backend::Module> load(const ProgramImage& image) const override {
-    return load_module(image.binary);
+    return std::make_shared<Module>(device_, build_binary(image.binary));
   }
 
   backend::Built load_binary(std::string bytes) const override {
-    const std::shared_ptr<Module> module = load_module(bytes);
+    const auto module = std::make_shared<Module>(device_, build_binary(bytes));
     std::vector<KernelEntry> kernels = read_kernels(module->handle(), device_.handle(),
                                                     [](const std::string&) { return Owned<cl::Program>(); });
     return {{std::move(bytes), std::move(kernels)}, module};
   }
 
  private:
-  // The error, if the fault is the program's and not the driver's.
-  std::optional<Error> try_build(cl::Program program, const std::string& options) const {
+  struct Attempt {
+    // Null if there is a refusal.
+    Owned<cl::Program> program;
+    std::string log;
+    std::optional<Error> refusal;
+  };
+
+  // Throws if the fault is the driver's and not the text's.
+  Attempt build_text(const std::string& text, const std::string& options) const {
+    Attempt attempt{cl::create_program_with_source(device_.context(), {text}), {}, {}};
     try {
-      cl::build_program(program, {device_.handle()}, options);
-      return std::nullopt;
+      cl::build_program(attempt.program, {device_.handle()}, options);
     } catch (const Error& error) {
       if (!is_refusal(error)) throw;
-      return error;
+      attempt.refusal = error;
     }
+    attempt.log = cl::get_program_build_info<cl::ProgramBuildInfo::log>(attempt.program, device_.handle());
+    if (!attempt.refusal) return attempt;
+
+    const std::size_t assembler = attempt.log.find("ptxas application");
+    const bool syntax =
+        assembler != std::string::npos && attempt.log.find("syntax error", assembler) != std::string::npos;
+    const std::string mended = syntax ? mend_empty_argument_lists(binary_of(attempt.program)) : "";
+    if (mended.empty()) return {{}, attempt.log, attempt.refusal};
+    return {build_binary(mended), attempt.log.substr(0, assembler), {}};
   }
 
-  std::shared_ptr<Module> load_module(const std::string& binary) const {
+  Owned<cl::Program> build_binary(const std::string& binary) const {
     try {
       Owned<cl::Program> program =
           cl::create_program_with_binary(device_.context(), {device_.handle()}, {Bytes(binary)});
       cl::build_program(program, {device_.handle()}, argument_info_option);
-      return std::make_shared<Module>(device_, std::move(program));
+      return program;
     } catch (const Error& error) {
       if (!is_refusal(error)) throw;
       throw Error(ErrorKind::compile,
