@@ -99,6 +99,18 @@ class YOKE_API Program {
 [[nodiscard]] YOKE_API Program compile_file(const Device& device, const Path& path,
                                             const CompileOptions& options = {});
 
+/// A file whose bytes are part of the host program. Its name is relative, with '/' between folders.
+struct EmbeddedFile {
+  std::string_view name;
+  std::string_view bytes;
+};
+
+/// The same for the one of `files` that has this name. An include is looked for among them first: beside the
+/// file that includes it, and then from their root. Throws `invalid_argument`, with the names, if there is no
+/// such file.
+[[nodiscard]] YOKE_API Program compile_embedded(const Device& device, std::span<const EmbeddedFile> files,
+                                                std::string_view name, const CompileOptions& options = {});
+
 /// Loads a cubin, a fatbin or PTX on a CUDA device, or the driver's own binary on an OpenCL device. Throws
 /// `compile` if it is damaged or does not suit the device.
 [[nodiscard]] YOKE_API Program load_binary(const Device& device, detail::BinaryBytes bytes);

@@ -56,10 +56,10 @@ struct Vector {
                 "a vector has 2, 3, 4, 8 or 16 lanes");
 
   /// Aligned as in a kernel, so that a struct that holds one has the same layout on both sides.
-  alignas(Lanes == 3 ? sizeof(T) : sizeof(T) * Lanes < 16 ? sizeof(T) * Lanes : 16) T lanes[Lanes];
+  alignas(Lanes == 3 ? sizeof(T) : sizeof(T) * Lanes < 16 ? sizeof(T) * Lanes : 16) T values[Lanes];
 
-  constexpr T& operator[](std::size_t lane) noexcept { return lanes[lane]; }
-  constexpr const T& operator[](std::size_t lane) const noexcept { return lanes[lane]; }
+  constexpr T& operator[](std::size_t lane) noexcept { return values[lane]; }
+  constexpr const T& operator[](std::size_t lane) const noexcept { return values[lane]; }
   friend constexpr bool operator==(const Vector&, const Vector&) = default;
 };
 

@@ -96,6 +96,20 @@ TEST_F(Compile, TakesFilesAsUsersHaveThem) {
   EXPECT_EQ(queue.download(out), (std::vector{count, 11, 5, 101 + count + 7}));
 }
 
+TEST_F(Compile, FindsIncludesAmongEmbeddedFiles) {
+  const std::vector<EmbeddedFile> files{
+      {"value.h", "#error not the nearest"},
+      {"kernels/value.h", "#include \"../types.h\"\n#include <common/more.h>"},
+      {"types.h", "#pragma once\ntypedef struct { int a; } Box;"},
+      {"common/more.h", "#include \"types.h\"\n\nDEVICE int f(Box b) { return b.absent; }"},
+      {"kernels/k.yk", "#include <yoke/kernel.h>\n#include \"value.h\""}};
+  EXPECT_TRUE(throws(ErrorKind::compile, {"kernels/k.yk does not", place("common/more.h", 3)},
+                     [&] { (void)compile_embedded(device, files, "kernels/k.yk"); }));
+  EXPECT_EQ(compile_embedded(device, files, "kernels/k.yk", {.defines = {"absent=a"}}).kernel_names().size(),
+            0U);
+  EXPECT_TRUE(refused({"'k.yk'", "kernels/k.yk"}, [&] { (void)compile_embedded(device, files, "k.yk"); }));
+}
+
 TEST_F(Compile, GivesABinaryThatLoadsAgainAndKeepsRunningWithoutItsProgram) {
   const Buffer<int> out = queue.zeros<int>(1);
   const char* source =

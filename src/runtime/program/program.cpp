@@ -58,6 +58,12 @@ Program compile_file(const Device& device, const Path& path, const CompileOption
   return compile_source(device, detail::load_source_file(path.utf8(), options, language_of(device)), options);
 }
 
+Program compile_embedded(const Device& device, std::span<const EmbeddedFile> files, std::string_view name,
+                         const CompileOptions& options) {
+  return compile_source(device, detail::load_embedded_source(files, name, options, language_of(device)),
+                        options);
+}
+
 Program load_binary(const Device& device, detail::BinaryBytes bytes) {
   const std::shared_ptr<detail::DeviceState>& state = detail::Access::state(device);
   if (bytes.bytes.empty()) throw Error(ErrorKind::compile, "load_binary: the binary is empty");

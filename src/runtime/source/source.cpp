@@ -64,6 +64,11 @@ std::string file_identity(const std::string& path) {
   return error ? path : to_utf8(canonical);
 }
 
+std::string normal_name(const std::filesystem::path& path) {
+  const std::u8string name = path.lexically_normal().generic_u8string();
+  return {name.begin(), name.end()};
+}
+
 // CUDA would take it for a pointer to global memory, and say nothing.
 void refuse_local_parameters(const SourceFile& file) {
   if (file.built_in || file.text.find("LOCAL") == std::string::npos) return;
@@ -116,6 +121,18 @@ class SourceLoader {
     return known->second;
   }
 
+  void offer(std::span<const EmbeddedFile> files) {
+    for (const EmbeddedFile& file : files) embedded_.emplace(normal_name(to_path(file.name)), file.bytes);
+  }
+
+  std::optional<std::size_t> add_embedded(const std::filesystem::path& path) {
+    const auto file = embedded_.find(normal_name(path));
+    if (file == embedded_.end()) return std::nullopt;
+    const auto [known, is_new] = known_.try_emplace('"' + file->first, source_.files.size());
+    if (is_new) add_text(file->first, file->second);
+    return known->second;
+  }
+
   Source finish() && {
     // The list grows as includes are found.
     for (std::size_t file = 0; file < source_.files.size(); ++file) follow_includes(file);
@@ -150,6 +167,12 @@ class SourceLoader {
     if (name == "yoke/kernel.h") {
       source_.uses_kernel_header = true;
       return built_in(name, embedded_kernel_h);
+    }
+
+    if (!embedded_.empty() && !folders_[from]) {
+      for (const auto& folder : {to_path(source_.files[from].name).parent_path(), std::filesystem::path()}) {
+        if (const auto file = add_embedded(folder / to_path(name))) return {IncludeTarget::Kind::file, *file};
+      }
     }
 
     std::vector<std::string> folders = user_folders_;
@@ -195,6 +218,7 @@ class SourceLoader {
   // Of each file in the source; none for text that came from no file.
   std::vector<std::optional<std::string>> folders_;
   std::map<std::string, std::size_t> known_;
+  std::map<std::string, std::string_view> embedded_;
   std::vector<std::string> user_folders_;
   std::vector<std::string> system_folders_;
   bool asked_for_system_folders_ = false;
@@ -213,6 +237,17 @@ Source load_source_file(const std::string& path, const CompileOptions& options, 
   SourceLoader loader(options, language);
   loader.add_file(path);
   return std::move(loader).finish();
+}
+
+Source load_embedded_source(std::span<const EmbeddedFile> files, std::string_view name,
+                            const CompileOptions& options, const Language& language) {
+  SourceLoader loader(options, language);
+  loader.offer(files);
+  if (loader.add_embedded(to_path(name))) return std::move(loader).finish();
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : files) names.emplace_back(file.name);
+  refuse_source("no embedded file is named '" + std::string(name) +
+                "'. There are: " + (names.empty() ? "none" : join(names, ", ")));
 }
 
 std::string file_stamp(const std::string& path) {

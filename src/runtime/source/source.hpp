@@ -3,7 +3,7 @@
 // The one source loader. Both compilers and the cache's key see only what it read.
 
 #include <cstddef>
-#include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -74,9 +74,11 @@ struct Source {
   [[nodiscard]] const std::string& name() const { return files.front().name; }
 };
 
-/// Both throw `invalid_argument` for a file or an option that cannot be used, and past the limits above.
+/// Each throws `invalid_argument` for a file or an option that cannot be used, and past the limits above.
 Source load_source(std::string_view text, const CompileOptions& options, const Language& language);
 Source load_source_file(const std::string& path, const CompileOptions& options, const Language& language);
+Source load_embedded_source(std::span<const EmbeddedFile> files, std::string_view name,
+                            const CompileOptions& options, const Language& language);
 
 /// The path, size and time of last change of a file; empty if it does not exist.
 std::string file_stamp(const std::string& path);
