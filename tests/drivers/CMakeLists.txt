@@ -6,7 +6,7 @@ function(yoke_add_driver name)
   set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_link_libraries(${name} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   if(WIN32)
-    target_link_options(${name} PRIVATE -static)
+    target_link_options(${name} PRIVATE -static LINKER:--exclude-libs,ALL)
   else()
     # Their threads and state outlive a dlclose, and their own calls must not reach another driver.
     target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
