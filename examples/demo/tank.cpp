@@ -80,10 +80,9 @@ std::vector<unsigned char> paint(const Medium& medium, const Wave& wave) {
     const float now = wave.now[i];
     const float lagged = (wave.before[i] - now * std::cos(radians_per_step)) / std::sin(radians_per_step);
     const float level = 0.26f * std::hypot(now, lagged) + 0.09f * now;
-    const float rim = i == 0 || i < width
-                          ? 0
-                          : std::hypot(medium.speed_squared[i] - medium.speed_squared[i - 1],
-                                       medium.speed_squared[i] - medium.speed_squared[i - width]);
+    const float rim = i < width ? 0
+                                : std::hypot(medium.speed_squared[i] - medium.speed_squared[i - 1],
+                                             medium.speed_squared[i] - medium.speed_squared[i - width]);
     for (const float channel : glow(level)) {
       pixels.push_back(static_cast<unsigned char>(std::lerp(channel, 255.0f, std::min(5 * rim, 1.0f))));
     }

@@ -123,9 +123,9 @@ TEST_F(Buffers, ASubBufferIsAWindowOnItsParent) {
   cl::enqueue_write_buffer(queue, part, sizeof(int), -1);
   expected[first + 1] = -1;
   EXPECT_EQ(contents(parent), expected);
-  EXPECT_TRUE(refused(cl::Result::invalid_value, "clCreateSubBuffer", [&] {
-    (void)cl::create_sub_buffer(parent, {}, {.origin = aligned, .size = 5 * sizeof(int)});
-  }));
+  if (on_nvidia()) return;  // It takes any region here.
+  EXPECT_TRUE(refused(cl::Result::misaligned_sub_buffer_offset, "clCreateSubBuffer",
+                      [&] { (void)cl::create_sub_buffer(parent, {}, {.origin = 1, .size = 4}); }));
 }
 
 TEST_F(Buffers, AMappingUnmapsAtTheEndOfItsScope) {

@@ -113,9 +113,10 @@ TEST_F(Contexts, AFailedCreationDropsItsCallback) {
 
 TEST_F(Contexts, TheErrorCallbackGetsTheDriversMessage) {
   if (!on_nvidia()) GTEST_SKIP() << "PoCL never calls a context's error callback";
-  std::string message;
-  const Owned<cl::Context> own =
-      cl::create_context({}, device, [&](std::string_view text, Bytes) { message = text; });
+  const auto told = std::make_shared<std::atomic<bool>>();
+  const Owned<cl::Context> own = cl::create_context({}, device, [told](std::string_view text, Bytes) {
+    if (holds(text, {"ALLOCATION_FAILURE"})) *told = true;
+  });
   const Owned<cl::CommandQueue> own_queue = cl::create_command_queue(own, device);
   const auto exhaust = [&] {
     const Owned<cl::Mem> huge =
@@ -123,7 +124,7 @@ TEST_F(Contexts, TheErrorCallbackGetsTheDriversMessage) {
     cl::enqueue_write_buffer(own_queue, huge, 0, 1);
   };
   EXPECT_TRUE(throws(ErrorKind::out_of_memory, {}, exhaust));
-  EXPECT_TRUE(holds(message, {"ALLOCATION_FAILURE"}));
+  EXPECT_TRUE(eventually([&] { return told->load(); }));
 }
 
 using Queues = OpenCL;

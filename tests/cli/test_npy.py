@@ -97,7 +97,8 @@ class Reading(CommandTest):
                     start = file.tell()
                     file.truncate(start + size)
                     indices = np.unravel_index(places.astype(int), shape)
-                    for place, mark in zip(np.ravel_multi_index(indices, shape, order="CF"[fortran]), marks):
+                    stored = np.ravel_multi_index(indices, shape, order="F" if fortran else "C")
+                    for place, mark in zip(stored, marks, strict=True):
                         file.seek(start + 8 * int(place))
                         file.write(mark.tobytes())
                 growth = self.peak_bytes("gather", "in=large.npy", *rest, "37") - baseline
