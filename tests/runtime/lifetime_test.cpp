@@ -2,6 +2,7 @@
 #include <mutex>
 #include <thread>
 
+#include "core/os.hpp"
 #include "runtime/kernels.hpp"
 
 namespace yoke::test {
@@ -11,6 +12,10 @@ using Lifetimes = RuntimeTest;
 
 TEST_F(Lifetimes, DestroyingWithWorkInFlightNeitherWaitsNorLosesIt) {
   YOKE_NEEDS_BACKGROUND_WORK();
+  const std::vector<std::string> libraries = os::loaded_libraries();
+  const bool sanitized = std::any_of(libraries.begin(), libraries.end(), [](const std::string& file) {
+    return file.find("libsanitizer-collection") != std::string::npos;
+  });
   const HostBuffer<std::uint32_t> result = queue.alloc_host<std::uint32_t>(64);
   scale_add(queue, queue.zeros<std::uint32_t>(1), 1, 1);
   queue.sync();
@@ -27,10 +32,12 @@ TEST_F(Lifetimes, DestroyingWithWorkInFlightNeitherWaitsNorLosesIt) {
 
   source = {};
   EXPECT_TRUE(stall.holding());
-  doomed.reset();
-  EXPECT_TRUE(stall.holding());
   values = {};
   EXPECT_TRUE(stall.holding());
+  // compute-sanitizer waits for a stream's work when it is destroyed.
+  if (sanitized) stall.end();
+  doomed.reset();
+  EXPECT_TRUE(sanitized || stall.holding());
   stall.end();
   end.sync();
   EXPECT_EQ(std::vector(result.begin(), result.end()), std::vector(64, 7U));
