@@ -1,46 +1,13 @@
 #include <string>
 
-#include "model/model.hpp"
-#include "parse/parse.hpp"
-#include "support/support.hpp"
+#include "generator/toy.hpp"
 #include "support/text.hpp"
 
 namespace yoke::gen {
 namespace {
 
-constexpr std::string_view toy_settings = R"([library]
-title = "Toy"
-[parse]
-headers = ["toy.h"]
-constants = "TOY_*"
-since = { "*" = "1.0" }
-[names]
-prefixes = ["TOY_", "toy"]
-hungarian = ["h", "p"]
-[statuses]
-type = "toyResult"
-no_library = "TOY_FAILED"
-no_function = "TOY_FAILED"
-[enums]
-toyResult = "TOY_"
-)";
-
-constexpr std::string_view toy_header =
-    "typedef enum { TOY_SUCCESS, TOY_FAILED } toyResult; void toyInit(void);\n";
-
-Annotations toy_annotations(std::string_view extra = "") {
-  Annotations annotations;
-  annotations.add_text(toy_settings, "library.toml");
-  annotations.add_text(extra, "extra.toml");
-  return annotations;
-}
-
-spec::Spec parse_toy(const std::string& declarations, const spec::Spec& earlier = {},
-                     std::string_view extra = "") {
-  const test::TempFolder folder;
-  test::write_file(folder / "toy.h", std::string(toy_header) + declarations);
-  return parse_headers(toy_annotations(extra)["parse"], {{folder.path()}, {}}, earlier);
-}
+using toys::parse_toy;
+using toys::toy_annotations;
 
 // The model of a toy library, and every problem with it.
 struct Toy {

@@ -1,0 +1,10 @@
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+add_executable(traced_program traced_program.cpp)
+target_link_libraries(traced_program PRIVATE yoke::yoke)
+set(script ${YOKE_PYTHON} -B tests/tracing/test_tracing.py -v)
+yoke_run_test(NAME tracing.fake DRIVER fake COMMAND ${script})
+yoke_run_test(NAME tracing.pocl DRIVER pocl COMMAND ${script} Content)
+yoke_run_test(NAME tracing.cuda DRIVER cuda COMMAND ${script})
