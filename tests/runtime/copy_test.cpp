@@ -232,6 +232,10 @@ TEST_F(Copies, ReachBeyondFourGibibytes) {
   queue.fill(buffer.slice(0, pitch), 1);
   queue.copy(buffer.slice(0, pitch), buffer.slice(pitch, pitch));
   EXPECT_EQ(queue.download(edge), std::vector<std::uint8_t>(4, 1));
+  queue.fill(column, 5);
+  queue.copy(column.slice(32, 32), buffer.slice(pitch + 1000, 32));
+  EXPECT_EQ(queue.download(buffer.slice(pitch + 1000, 32)), std::vector<std::uint8_t>(32, 5));
+  EXPECT_EQ(queue.download(buffer.slice(63 * row_bytes + 299, 3)), (std::vector<std::uint8_t>{1, 5, 1}));
 }
 
 using Fills = RuntimeTest;

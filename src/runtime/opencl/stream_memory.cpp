@@ -62,22 +62,25 @@ void copy_buffer(cl::CommandQueue queue, const Copy& copy) {
                                to.row_pitch_bytes, slice_pitch(to, box));
 }
 
-/// NVIDIA's driver cuts the origins and pitches of a box to 32 bits, and says nothing.
+/// NVIDIA's driver cuts the origins and pitches of a box, and a fill's offset, to 32 bits, and says nothing.
 constexpr std::size_t max_reach_bytes = std::size_t{1} << 30;
 
 bool within_reach(const Side& side, const Box& box) noexcept {
   return side.offset_bytes + reach_bytes(side, box) <= 2 * max_reach_bytes;
 }
 
-/// A side that starts near the beginning of its memory, which is a sub-buffer if it has to be.
+/// The same bytes within reach: if need be, of a sub-buffer that ends with them. It starts as far back as it
+/// can, since the driver wants room for whole rows and slices.
 class NearSide {
  public:
-  NearSide(const Side& side, const Box& box, std::size_t alignment_bytes) : side_(side) {
-    if (box.flat() || within_reach(side, box)) return;
-    side_.offset_bytes %= alignment_bytes;
-    const cl::BufferRegion region{.origin = side.offset_bytes - side_.offset_bytes,
-                                  .size = side_.offset_bytes + reach_bytes(side, box)};
-    side_.memory = &part_.emplace(cl::create_sub_buffer(buffer_of(*side.memory), {}, region));
+  NearSide(const Stream& stream, const Side& side, const Box& box) : side_(side) {
+    if (within_reach(side, box)) return;
+    const std::size_t alignment = stream.device().description().properties.alignment_bytes;
+    const std::size_t end = side.offset_bytes + reach_bytes(side, box);
+    const std::size_t start = (end - 2 * max_reach_bytes) / alignment * alignment;
+    side_.offset_bytes -= start;
+    side_.memory = &part_.emplace(
+        cl::create_sub_buffer(buffer_of(*side.memory), {}, {.origin = start, .size = end - start}));
   }
 
   [[nodiscard]] const Side& get() const noexcept { return side_; }
@@ -94,7 +97,6 @@ void in_reachable_pieces(const Stream& stream, const Copy& copy,
   if (box.flat() || (within_reach(copy.from, box) && within_reach(copy.to, box))) {
     return enqueue(stream.handle(), copy);
   }
-  const std::size_t alignment = stream.device().description().properties.alignment_bytes;
   const auto how_many = [](std::size_t a, std::size_t b) {
     return std::max<std::size_t>(max_reach_bytes / std::max(a, b), 1);
   };
@@ -103,9 +105,13 @@ void in_reachable_pieces(const Stream& stream, const Copy& copy,
   for (std::size_t slice = 0; slice < box.slices; slice += slices) {
     for (std::size_t row = 0; row < box.rows; row += rows) {
       const Box piece{box.width_bytes, std::min(rows, box.rows - row), std::min(slices, box.slices - slice)};
-      const NearSide from(copy.from.at(slice, row), piece, alignment);
-      const NearSide to(copy.to.at(slice, row), piece, alignment);
-      enqueue(stream.handle(), {from.get(), to.get(), piece});
+      const Copy part{copy.from.at(slice, row), copy.to.at(slice, row), piece};
+      if (piece.flat()) {
+        enqueue(stream.handle(), part);
+      } else {
+        enqueue(stream.handle(),
+                {NearSide(stream, part.from, piece).get(), NearSide(stream, part.to, piece).get(), piece});
+      }
     }
   }
 }
@@ -142,8 +148,12 @@ void Stream::fill(const Fill& fill) {
   if (!std::has_single_bit(size) || size > largest_pattern || fill.to.offset_bytes % size != 0) {
     return fill_by_doubling(*this, fill);
   }
-  cl::enqueue_fill_buffer(queue_, buffer_of(*fill.to.memory), fill.pattern, fill.to.offset_bytes,
-                          fill.box.width_bytes);
+  for (std::size_t done = 0; done < fill.box.width_bytes; done += max_reach_bytes) {
+    const Box piece{std::min(max_reach_bytes, fill.box.width_bytes - done)};
+    const NearSide to(*this, fill.to.advanced(done), piece);
+    cl::enqueue_fill_buffer(queue_, buffer_of(*to.get().memory), fill.pattern, to.get().offset_bytes,
+                            piece.width_bytes);
+  }
   repeat_first_row(*this, fill.to, fill.box);
 }
 
