@@ -7,6 +7,7 @@
 
 #include "bindings/support.hpp"
 #include "runtime/block_pool.hpp"
+#include "runtime/insist.hpp"
 #include "runtime/reaper.hpp"
 
 namespace yoke::detail {
@@ -27,11 +28,15 @@ DeviceState::DeviceState(std::unique_ptr<backend::Device> backend, std::string i
 DeviceState::~DeviceState() {
   // The context's owner may destroy it next, so nothing of yoke's can stay behind in it.
   try {
-    reaper_->wait_until_idle();
+    insist([&] { reaper_->wait_until_idle(); });
     slots_.clear();
     release_cached_memory();
   } catch (...) {
     report_failed_release();
+    // The reaper frees what it holds when it goes.
+    slots_.clear();
+    device_pool_->shrink_to(0);
+    pinned_pool_->shrink_to(0);
   }
 }
 

@@ -1,7 +1,6 @@
 #include "runtime/queue_state.hpp"
 
 #include <algorithm>
-#include <exception>
 #include <limits>
 #include <mutex>
 #include <string>
@@ -12,6 +11,8 @@
 
 #include "core/trace.hpp"
 #include "runtime/block_pool.hpp"
+#include "runtime/callback_errors.hpp"
+#include "runtime/insist.hpp"
 #include "runtime/queue_track.hpp"
 #include "runtime/reaper.hpp"
 #include "runtime/recorder.hpp"
@@ -43,34 +44,6 @@ std::string_view work_name(const Copy& copy) noexcept {
 }
 
 }  // namespace
-
-/// The first exception of a queue's callbacks since its last sync. If none comes, it goes to the error hook.
-struct CallbackErrors {
-  std::mutex mutex;
-  std::exception_ptr first;
-
-  void run(FunctionRef<void()> callback) noexcept {
-    try {
-      callback();
-    } catch (...) {
-      const std::lock_guard lock(mutex);
-      if (!first) first = std::current_exception();
-    }
-  }
-
-  void rethrow() {
-    const std::lock_guard lock(mutex);
-    if (first) std::rethrow_exception(std::exchange(first, nullptr));
-  }
-
-  ~CallbackErrors() {
-    try {
-      rethrow();
-    } catch (...) {
-      report_current_exception("a queue's callback");
-    }
-  }
-};
 
 QueueState::QueueState(std::shared_ptr<DeviceState> device, std::unique_ptr<backend::Stream> stream)
     : device_(std::move(device)),
@@ -194,7 +167,7 @@ void QueueState::wait(const std::shared_ptr<backend::Event>& event) {
   const Work work(*this, {});
   if (stream_->wait(*event) || event->done()) return;
   relay_->post([awaited = event, gate = stream_->hold(), errors = callback_errors_]() mutable {
-    errors->run([&] { awaited->sync(); });
+    errors->run([&] { insist([&] { awaited->sync(); }); });
     // The gate goes last: once the queue runs on, the program may end.
     awaited.reset();
     gate.reset();

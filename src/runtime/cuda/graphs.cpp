@@ -75,7 +75,16 @@ class StreamCapture final : public backend::Graphs {
   std::shared_ptr<backend::Fragment> end(backend::Stream& stream) override {
     const auto& own = static_cast<Stream&>(stream);
     Owned<cu::Graph> graph;
-    own.device().run_bound([&] { graph = cu::stream_end_capture(own.handle()); });
+    const auto end_capture = [&] {
+      own.device().run_bound([&] { graph = cu::stream_end_capture(own.handle()); });
+    };
+    try {
+      end_capture();
+    } catch (const Error&) {
+      // A stream that went on recording would run nothing any more.
+      if (own.capturing()) end_capture();
+      throw;
+    }
     auto fragment = std::make_shared<CapturedGraph>();
     fragment->graph = std::move(graph);
     return fragment;

@@ -1,12 +1,33 @@
 #include "runtime/opencl/icd_files.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 
 #include "core/os.hpp"
 
 namespace yoke::detail::opencl {
+namespace {
+
+/// Why the loader gets no platform from a library; empty if it does.
+std::string fault_of_driver(const std::string& library) {
+  std::string why = "the name is empty";
+  // A driver that loads is left loaded, as the loader leaves it: few survive being unloaded.
+  void* const driver = library.empty() ? nullptr : os::open_library(library, why);
+  if (driver == nullptr) return "does not load (" + why + ")";
+
+  const auto find =
+      reinterpret_cast<void* (*)(const char*)>(os::find_symbol(driver, "clGetExtensionFunctionAddress"));
+  void* const list = find != nullptr ? find("clIcdGetPlatformIDsKHR") : nullptr;
+  if (list == nullptr) return "is some other kind of library";
+  std::uint32_t count = 0;
+  const int status =
+      reinterpret_cast<int (*)(std::uint32_t, void*, std::uint32_t*)>(list)(0, nullptr, &count);
+  return status == 0 && count != 0 ? "" : "finds no hardware that it can drive";
+}
+
+}  // namespace
 
 std::vector<std::string> broken_icd_files(std::size_t platform_count) {
   // There the drivers are in the registry; and another library than the loader reads no such files.
@@ -27,11 +48,10 @@ std::vector<std::string> broken_icd_files(std::size_t platform_count) {
     std::string library;
     std::getline(std::ifstream(file), library);
     library.erase(library.find_last_not_of(" \t\r") + 1);
-    std::string why = "the name is empty";
-    // A driver that loads is left loaded, as the loader leaves it: few survive being unloaded.
-    if (!library.empty() && os::open_library(library, why) != nullptr) continue;
-    problems.push_back(file.string() + " names the OpenCL driver \"" + library + "\", which does not load (" +
-                       why + "); reinstall that driver or remove the file");
+    if (const std::string fault = fault_of_driver(library); !fault.empty()) {
+      problems.push_back(file.string() + " names the OpenCL driver \"" + library + "\", which " + fault +
+                         "; reinstall that driver or remove the file");
+    }
   }
   return problems;
 }

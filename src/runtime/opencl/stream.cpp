@@ -4,6 +4,7 @@
 
 #include <yoke/cl.hpp>
 
+#include "runtime/insist.hpp"
 #include "runtime/opencl/event.hpp"
 
 namespace yoke::detail::opencl {
@@ -15,7 +16,7 @@ class UserEventGate final : public backend::Gate {
 
   ~UserEventGate() override {
     try {
-      cl::set_user_event_status(event_, cl::ExecutionStatus::complete);
+      insist([&] { cl::set_user_event_status(event_, cl::ExecutionStatus::complete); });
     } catch (...) {
       report_current_exception("letting a queue go on");
     }
@@ -29,7 +30,8 @@ class UserEventGate final : public backend::Gate {
 
 }  // namespace
 
-Stream::Stream(Device& device, Owned<cl::CommandQueue> queue) : device_(device), queue_(std::move(queue)) {}
+Stream::Stream(Device& device, Owned<cl::CommandQueue> queue)
+    : device_(device), queue_(std::move(queue)), skipped_tasks_(std::make_shared<CallbackErrors>()) {}
 
 std::unique_ptr<backend::Event> Stream::record(backend::Timing /*timing*/) {
   auto event = std::make_unique<Event>(device_.context(), cl::enqueue_marker_with_wait_list(queue_));
@@ -52,19 +54,22 @@ std::unique_ptr<backend::Gate> Stream::hold() {
 
 void Stream::call(UniqueFunction<void()> task) {
   std::unique_ptr<backend::Event> turn = record(backend::Timing::off);
-  relay_.post([turn = std::move(turn), task = std::move(task), gate = hold()]() mutable {
-    try {
-      turn->sync();
-      task();
-    } catch (const Error& error) {
-      // A lost device is reported by the queue's next sync.
-      if (error.kind() != ErrorKind::device_lost) report(error);
-    }
-    // The gate goes last: once the queue runs on, the program may end.
-    turn.reset();
-    task = {};
-    gate.reset();
-  });
+  relay_.post(
+      [turn = std::move(turn), task = std::move(task), gate = hold(), skipped = skipped_tasks_]() mutable {
+        skipped->run([&] {
+          try {
+            insist([&] { turn->sync(); });
+            task();
+          } catch (const Error& error) {
+            // The driver itself reports a lost device at the next sync.
+            if (error.kind() != ErrorKind::device_lost) throw;
+          }
+        });
+        // The gate goes last: once the queue runs on, the program may end.
+        turn.reset();
+        task = {};
+        gate.reset();
+      });
 }
 
 void Stream::flush() {
@@ -73,6 +78,7 @@ void Stream::flush() {
 
 void Stream::sync() {
   await([&] { cl::finish(queue_); });
+  skipped_tasks_->rethrow();
 }
 
 }  // namespace yoke::detail::opencl

@@ -4,6 +4,7 @@
 #include <yoke/owned.hpp>
 
 #include "runtime/backend.hpp"
+#include "runtime/callback_errors.hpp"
 #include "runtime/opencl/device.hpp"
 #include "runtime/relay.hpp"
 
@@ -34,6 +35,8 @@ class Stream final : public backend::Stream {
   Device& device_;
   Owned<cl::CommandQueue> queue_;
   Relay relay_;
+  /// Why a task of `call` did not run, which `sync` throws.
+  std::shared_ptr<CallbackErrors> skipped_tasks_;
 };
 
 }  // namespace yoke::detail::opencl

@@ -8,6 +8,7 @@
 #include "core/immortal.hpp"
 #include "core/os.hpp"
 #include "runtime/device_state.hpp"
+#include "runtime/insist.hpp"
 
 namespace yoke::detail::transfer {
 namespace {
@@ -24,12 +25,14 @@ struct PinnedRing {
   std::weak_ptr<Ring> ring;
 };
 
-// An upload that failed reads nothing more, and its error is its own queue's to report.
+// A lost device reads nothing more, and its own queues report it. Any other failure says nothing of the
+// upload.
 bool loan_ended(const backend::Event& event, bool wait) {
   try {
     if (wait) event.sync();
     return wait || event.done();
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::device_lost) throw;
     return true;
   }
 }
@@ -62,7 +65,11 @@ Ring* Ring::of(DeviceState& device) {
 }
 
 Ring::~Ring() {
-  for (const Loan& loan : loans_) loan_ended(*loan.event, true);
+  try {
+    for (const Loan& loan : loans_) insist([&] { loan_ended(*loan.event, true); });
+  } catch (...) {
+    report_current_exception("waiting for an upload");
+  }
 }
 
 std::byte* Ring::take(std::size_t bytes, const Timeline& queue, std::chrono::nanoseconds patience) {
