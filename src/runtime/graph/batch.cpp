@@ -15,22 +15,29 @@ class BatchRecorder final : public ListRecorder {
 
   [[nodiscard]] const char* name() const noexcept override { return "batch"; }
 
- private:
-  void upload(const Copy& copy) override {
-    if (!merged_.add(copy)) {
-      add_snapshot(copy);
-    } else if (auto* run = std::get_if<UploadRun>(last())) {
+  void copy(const Copy& copy) override {
+    if (copy.from.place != Place::host || !merged_.add(copy)) {
+      add_unmerged(copy);
+      return;
+    }
+    keep(*copy.to.allocation);
+    if (auto* run = std::get_if<UploadRun>(last())) {
       run->end = merged_.size();
     } else {
       add(UploadRun{merged_.size() - 1, merged_.size()});
     }
   }
 
-  void add_snapshot(const Copy& copy) {
+ private:
+  void add_unmerged(const Copy& copy) {
+    if (copy.from.place != Place::host) {
+      add_copy(copy);
+      return;
+    }
     auto snapshot = std::make_unique_for_overwrite<std::byte[]>(copy.box.size_bytes());
     const Side side = Side::on_host(snapshot.get(), Place::host).packed(copy.box);
     run_on_host(Copy{copy.from, side, copy.box});
-    add(RecordedCopy{{side, copy.to, copy.box}, std::move(snapshot)});
+    add_copy({side, copy.to, copy.box}, std::move(snapshot));
   }
 
   MergedUploads& merged_;

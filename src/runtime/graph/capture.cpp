@@ -19,12 +19,13 @@ class CaptureRecorder final : public ListRecorder {
 
   [[nodiscard]] const char* name() const noexcept override { return "capture"; }
 
- private:
-  void upload(const Copy& /*copy*/) override {
-    throw Error(
-        ErrorKind::invalid_argument,
-        "a copy from ordinary host memory cannot be recorded in a capture, because a replay may outlive "
-        "that memory; copy from a HostBuffer (alloc_host), or use batch");
+  void copy(const Copy& copy) override {
+    if (copy.from.place == Place::host) {
+      throw Error(ErrorKind::invalid_argument,
+                  "a copy from ordinary host memory cannot be recorded in a capture, because a replay may "
+                  "outlive that memory; copy from a HostBuffer (alloc_host), or use batch");
+    }
+    add_copy(copy);
   }
 };
 

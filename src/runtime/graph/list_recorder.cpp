@@ -45,14 +45,10 @@ CommandList ListRecorder::record(FunctionRef<void()> block) {
   return std::move(list_);
 }
 
-void ListRecorder::copy(const Copy& copy) {
-  list_.keep(copy.to.allocation);
-  if (copy.from.place == Place::host) {
-    upload(copy);
-    return;
-  }
+void ListRecorder::add_copy(const Copy& copy, std::unique_ptr<std::byte[]> snapshot) {
   list_.keep(copy.from.allocation);
-  add(RecordedCopy{copy});
+  list_.keep(copy.to.allocation);
+  add(RecordedCopy{copy, std::move(snapshot)});
 }
 
 void ListRecorder::fill(const Fill& fill) {

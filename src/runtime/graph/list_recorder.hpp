@@ -15,16 +15,14 @@ class ListRecorder : public Recorder {
   /// already recording.
   [[nodiscard]] CommandList record(FunctionRef<void()> block);
 
-  void copy(const Copy& copy) final;
   void fill(const Fill& fill) final;
   void launch(const CheckedLaunch& launch) final;
   void native(FunctionRef<void()> block) final;
   void keep(Allocation& allocation) final { list_.keep(&allocation); }
 
  protected:
-  /// Takes a copy whose source is ordinary host memory.
-  virtual void upload(const Copy& copy) = 0;
-
+  /// Takes a copy whose source is device or pinned memory, or else its own `snapshot`.
+  void add_copy(const Copy& copy, std::unique_ptr<std::byte[]> snapshot = nullptr);
   void add(Command command);
   /// The last command, if the next would follow it directly; else null.
   [[nodiscard]] Command* last() noexcept {

@@ -14,10 +14,6 @@
 namespace yoke::detail {
 namespace {
 
-// Above this, an upload's own driver call costs little beside its bytes.
-constexpr std::size_t max_merged_upload_bytes = std::size_t{64} << 10;
-// The kernel's offsets have 32 bits.
-constexpr std::size_t max_merged_total_bytes = std::size_t{1} << 30;
 // A transfer and a kernel cost about as much as three copies.
 constexpr std::size_t min_scattered_uploads = 4;
 // Growing a new list for each batch costs more in page faults than the batch's own work.
@@ -34,22 +30,9 @@ void MergedUploads::finish() {
   if (uploads_.capacity() <= max_spare_uploads) queue_.attached<Spare>().uploads = std::move(uploads_);
 }
 
-bool MergedUploads::add(const Copy& copy) {
-  const Box& box = copy.box;
-  const std::size_t bytes = box.size_bytes();
-  // Foreign memory may be constant memory, or another name for some other buffer.
-  if (copy.to.place != Place::device || copy.to.allocation->pool == nullptr) return false;
-  if (bytes > max_merged_upload_bytes || arena_.size_bytes() > max_merged_total_bytes) return false;
-  if (!box.flat() && !copy.to.has_no_gaps(box)) return false;
-
-  const std::size_t offset = arena_.append(bytes);
-  if (box.flat()) {
-    std::memcpy(arena_.data() + offset, copy.from.host, bytes);
-  } else {
-    run_on_host(Copy{copy.from, Side::on_host(arena_.data() + offset, Place::host).packed(box), box});
-  }
-  uploads_.push_back({copy.to.allocation, copy.to.memory->handle(), copy.to.offset_bytes,
-                      static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(bytes)});
+bool MergedUploads::add_window(const Copy& copy) {
+  if (!copy.to.has_no_gaps(copy.box)) return false;
+  run_on_host(Copy{copy.from, Side::on_host(append(copy), Place::host).packed(copy.box), copy.box});
   return true;
 }
 
@@ -83,7 +66,7 @@ void MergedUploads::send(const std::vector<Command>& commands) {
 // Where two uploads write the same byte the later must win, so they go to different waves.
 void MergedUploads::plan(std::size_t begin, std::size_t end) {
   const auto uploads = std::span(uploads_).subspan(begin, end - begin);
-  if (uploads.size() < min_scattered_uploads || seen_to_be_disjoint(uploads)) {
+  if (uploads.size() < min_scattered_uploads || begin >= ascending_from_ || seen_to_be_disjoint(uploads)) {
     add_wave(begin, end);
     return;
   }

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "runtime/allocation.hpp"
 #include "runtime/graph/command_list.hpp"
 #include "runtime/graph/upload_arena.hpp"
 
@@ -20,7 +22,14 @@ class MergedUploads {
   [[nodiscard]] std::size_t size() const noexcept { return uploads_.size(); }
 
   /// Reads the copy's source and gives true, if the copy is one that can be merged.
-  bool add(const Copy& copy);
+  bool add(const Copy& copy) {
+    // Foreign memory may be constant memory, or another name for some other buffer.
+    if (copy.to.place != Place::device || copy.to.allocation->pool == nullptr) return false;
+    if (copy.box.size_bytes() > max_upload_bytes || arena_.size_bytes() > max_total_bytes) return false;
+    if (!copy.box.flat()) return add_window(copy);
+    std::memcpy(append(copy), copy.from.host, copy.box.width_bytes);
+    return true;
+  }
 
   /// Plans the runs among `commands` and enqueues the transfer.
   void send(const std::vector<Command>& commands);
@@ -30,6 +39,11 @@ class MergedUploads {
   void finish();
 
  private:
+  // Above this, an upload's own driver call costs little beside its bytes.
+  static constexpr std::size_t max_upload_bytes = std::size_t{64} << 10;
+  // The kernel's offsets have 32 bits.
+  static constexpr std::size_t max_total_bytes = std::size_t{1} << 30;
+
   struct Upload {
     Allocation* to;
     std::uintptr_t handle;
@@ -50,6 +64,20 @@ class MergedUploads {
     std::vector<Upload> uploads;
   };
 
+  /// Notes the upload, and gives the place for its bytes.
+  std::byte* append(const Copy& copy) {
+    const std::size_t bytes = copy.box.size_bytes();
+    const std::size_t offset = arena_.append(bytes);
+    if (copy.to.allocation != last_target_ || copy.to.offset_bytes < last_end_)
+      ascending_from_ = uploads_.size();
+    last_target_ = copy.to.allocation;
+    last_end_ = copy.to.offset_bytes + bytes;
+    uploads_.emplace_back() = {copy.to.allocation, copy.to.memory->handle(), copy.to.offset_bytes,
+                               static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(bytes)};
+    return arena_.data() + offset;
+  }
+
+  bool add_window(const Copy& copy);
   void plan(std::size_t begin, std::size_t end);
   [[nodiscard]] bool seen_to_be_disjoint(std::span<const Upload> uploads) const;
   static bool sort_if_disjoint(std::span<Upload> uploads);
@@ -59,6 +87,10 @@ class MergedUploads {
   QueueState& queue_;
   UploadArena arena_;
   std::vector<Upload> uploads_;
+  /// From this one on, the uploads go up through one buffer, and so cannot overlap.
+  std::size_t ascending_from_ = 0;
+  const Allocation* last_target_ = nullptr;
+  std::size_t last_end_ = 0;
   std::vector<Wave> waves_;
   std::size_t next_wave_ = 0;
   bool flat_addresses_ = false;

@@ -34,8 +34,8 @@ std::optional<Plan> plan_for(const Copy& copy, unsigned cores) {
   const bool huge = effort >= 128 * mib;
   // The rest of the program, and the driver's own threads, keep an eighth of the cores.
   const std::size_t spare = std::min<std::size_t>(cores - 1 - cores / 8, Job::max_helpers);
-  plan.helpers =
-      static_cast<unsigned>(std::min(spare, huge ? spare : std::min<std::size_t>(2 + effort / mib, 9)));
+  plan.helpers = static_cast<unsigned>(std::min(
+      spare, huge ? spare : std::min<std::size_t>(2 + effort / mib, narrow || effort > 32 * mib ? 11 : 7)));
 
   // Streaming is the faster way for each thread, but sends an upload through main memory twice, which holds
   // it below the bus's rate. Enough threads reach that rate through the cache, where the device finds the
