@@ -5,8 +5,7 @@ endif()
 
 add_library(yoke_plugin MODULE modules/plugin.cpp)
 target_link_libraries(yoke_plugin PRIVATE yoke::yoke)
-# Unique symbols would keep the module loaded whatever yoke does.
-target_compile_options(yoke_plugin PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+# Exported C++ symbols could keep the module loaded whatever yoke does.
 file(CONFIGURE OUTPUT plugin.map CONTENT "{ global: plugin_*; local: *; };\n")
 target_link_options(yoke_plugin PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/plugin.map)
 
