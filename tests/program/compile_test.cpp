@@ -112,13 +112,14 @@ TEST_F(Compile, FindsIncludesAmongEmbeddedFiles) {
 
 TEST_F(Compile, GivesABinaryThatLoadsAgainAndKeepsRunningWithoutItsProgram) {
   const Buffer<int> out = queue.zeros<int>(1);
-  const char* source =
-      "#include <yoke/kernel.h>\n#warning take care\nKERNEL void put(GLOBAL int* p, int v) { *p = v; }";
+  // A driver's own cache would give no log for a text that it has seen.
+  const std::string source = "#include <yoke/kernel.h>\n#warning take care of " + folder.path() +
+                             "\nKERNEL void put(GLOBAL int* p, int v) { *p = v; }\nKERNEL void rest(void) {}";
   {
     const Program compiled = compile(device, source);
     EXPECT_TRUE(holds(compiled.log(), {"take care"}));
     const Program loaded = load_binary(device, compiled.binary());
-    EXPECT_EQ(loaded.kernel_names(), std::vector<std::string>{"put"});
+    EXPECT_EQ(loaded.kernel_names(), (std::vector<std::string>{"put", "rest"}));
     EXPECT_TRUE(refused({"takes 2"}, [&] { queue.launch(exactly(1), loaded.kernel("put"), out); }));
     queue.launch(exactly(1), loaded.kernel("put"), out, 7);
   }

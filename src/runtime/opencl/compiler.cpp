@@ -9,7 +9,6 @@
 #include "core/os.hpp"
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/module.hpp"
-#include "runtime/opencl/nvidia_quirks.hpp"
 #include "runtime/opencl/signatures.hpp"
 #include "runtime/program/compile_error.hpp"
 #include "runtime/source/render.hpp"
@@ -18,11 +17,10 @@
 namespace yoke::detail::opencl {
 namespace {
 
-constexpr const char* argument_info_option = "-cl-kernel-arg-info";
+constexpr const char* argument_info_option = " -cl-kernel-arg-info";
 
 std::string build_options(const Source& source) {
   std::vector<std::string> options = source.flags;
-  options.emplace_back(argument_info_option);
   for (const std::string& folder : source.search_folders) {
     // No quoting suits every driver.
     if (folder.find_first_of(" \t\"'") == std::string::npos) options.push_back("-I" + folder);
@@ -34,6 +32,15 @@ bool is_refusal(const Error& error) {
   const auto status = static_cast<cl::Result>(error.code());
   return status == cl::Result::build_program_failure || status == cl::Result::invalid_build_options ||
          status == cl::Result::invalid_binary;
+}
+
+// NVIDIA's compiler gives this warning for every kernel.
+std::string without_routine_warnings(std::string_view log) {
+  std::vector<std::string> lines = split(log, "\n");
+  std::erase_if(lines, [](const std::string& line) {
+    return line.find("is a kernel, so overriding noinline attribute") != std::string::npos;
+  });
+  return join(lines, "\n");
 }
 
 class Compiler final : public backend::Compiler {
@@ -61,15 +68,16 @@ class Compiler final : public backend::Compiler {
     }
     const FlatSource flat(source);
     const std::string options = build_options(source);
-    Attempt built = build_text(flat.text(), options);
+    Attempt built = build_text(flat.text(), options + argument_info_option);
+    const bool refuses_info = built.refusal && built.log.find("ptxas application") != std::string::npos;
+    if (refuses_info) built = build_text(flat.text(), options);
     const std::string log = flat.relocate(without_routine_warnings(built.log));
     if (built.refusal) throw_compile_error(source, Backend::opencl, log, *built.refusal);
 
-    std::vector<KernelEntry> kernels =
-        read_kernels(built.program, device_.handle(), [&](const std::string& probes) {
-          // The warnings have been given once, and some drivers print their count.
-          return build_text(flat.text() + probes, options + " -w").program;
-        });
+    // The warnings have been given once, and some drivers print their count.
+    const std::string quiet = options + argument_info_option + " -w";
+    std::vector<KernelEntry> kernels = refuses_info ? describe_apart(built.program, flat.text(), quiet)
+                                                    : describe(built.program, flat.text(), quiet);
     return {{{}, std::move(kernels), {}, std::string(trim(log))},
             std::make_shared<Module>(device_, std::move(built.program))};
   }
@@ -103,14 +111,35 @@ class Compiler final : public backend::Compiler {
       attempt.refusal = error;
     }
     attempt.log = cl::get_program_build_info<cl::ProgramBuildInfo::log>(attempt.program, device_.handle());
-    if (!attempt.refusal) return attempt;
+    if (attempt.refusal) attempt.program = {};
+    return attempt;
+  }
 
-    const std::size_t assembler = attempt.log.find("ptxas application");
-    const bool syntax =
-        assembler != std::string::npos && attempt.log.find("syntax error", assembler) != std::string::npos;
-    const std::string mended = syntax ? mend_empty_argument_lists(binary_of(attempt.program)) : "";
-    if (mended.empty()) return {{}, attempt.log, attempt.refusal};
-    return {build_binary(mended), attempt.log.substr(0, assembler), {}};
+  std::vector<KernelEntry> describe(cl::Program program, const std::string& text,
+                                    const std::string& options) const {
+    return read_kernels(program, device_.handle(), [&](const std::string& probes) {
+      return build_text(text + probes, options).program;
+    });
+  }
+
+  // Asked for argument information, NVIDIA's compiler writes invalid PTX for a kernel with no parameters. So
+  // the program is built without it, and the signatures come from a copy in which macros give such kernels a
+  // parameter.
+  std::vector<KernelEntry> describe_apart(cl::Program program, const std::string& text,
+                                          const std::string& options) const {
+    std::vector<KernelEntry> kernels = describe(program, text, options);
+    std::string macros;
+    for (const KernelEntry& kernel : kernels) {
+      if (!kernel.signature.parameters.empty()) continue;
+      macros += "#define " + kernel.symbol + "(yoke_void) " + kernel.symbol + "(int yoke_unused)\n";
+    }
+    const Attempt copy = build_text(macros + text, options);
+    if (copy.refusal) return kernels;
+    const std::vector<KernelEntry> described = describe(copy.program, macros + text, options);
+    for (std::size_t i = 0; i < kernels.size() && described.size() == kernels.size(); ++i) {
+      if (!kernels[i].signature.parameters.empty()) kernels[i] = described[i];
+    }
+    return kernels;
   }
 
   Owned<cl::Program> build_binary(const std::string& binary) const {

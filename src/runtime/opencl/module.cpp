@@ -23,11 +23,9 @@ backend::Global Module::global(const std::string& symbol) {
                                           "'. Pass a buffer to the kernel");
 }
 
-std::string Module::binary() { return binary_of(program_); }
-
-std::string binary_of(cl::Program program) {
+std::string Module::binary() {
   // A borrowed context may have other devices, for which nothing was built.
-  for (const std::vector<std::byte>& binary : cl::get_program_info<cl::ProgramInfo::binaries>(program)) {
+  for (const std::vector<std::byte>& binary : cl::get_program_info<cl::ProgramInfo::binaries>(program_)) {
     if (!binary.empty()) return std::string(BinaryBytes(binary).bytes);
   }
   return {};

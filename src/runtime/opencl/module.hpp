@@ -27,7 +27,4 @@ class Module final : public backend::Module {
   std::deque<Kernel> kernels_;
 };
 
-/// Empty if the driver gives none.
-std::string binary_of(cl::Program program);
-
 }  // namespace yoke::detail::opencl

@@ -15,6 +15,7 @@ namespace yoke::detail::opencl {
 /// source.
 using BuildWith = FunctionRef<Owned<cl::Program>(const std::string& text)>;
 
+/// Sorted by name.
 std::vector<KernelEntry> read_kernels(cl::Program program, cl::Device device, BuildWith build_with);
 
 }  // namespace yoke::detail::opencl
