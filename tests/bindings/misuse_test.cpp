@@ -35,6 +35,9 @@ YOKE_ACCEPTS(Waits, cl::wait_for_events);
 YOKE_ACCEPTS(Borrows, borrowed);
 YOKE_ACCEPTS(Keeps, kept);
 YOKE_ACCEPTS(Packs, cu::pack_arguments);
+YOKE_ACCEPTS(FreesInGraph, cu::graph_add_mem_free_node);
+YOKE_ACCEPTS(GraphRetains, cu::graph_retain_user_object);
+YOKE_ACCEPTS(CreatesBuffer, cl::create_buffer);
 
 #undef YOKE_ACCEPTS
 
@@ -88,6 +91,16 @@ static_assert(DestroysProgram<nvrtc::Program> && !DestroysProgram<Owned<nvrtc::P
 static_assert(ReleasesMem<cl::Mem> && !ReleasesMem<const Owned<cl::Mem>&>);
 static_assert(FreesSvm<cl::CommandQueue, std::vector<void*>&> &&
               !FreesSvm<cl::CommandQueue, std::vector<Owned<void*>>&>);
+static_assert(FreesInGraph<cu::Graph, cu::GraphNode, cu::DevicePtr> &&
+              !FreesInGraph<cu::Graph, cu::GraphNode, Owned<cu::DevicePtr>&>);
+static_assert(GraphRetains<cu::Graph, Owned<cu::UserObject>&, unsigned> &&
+              GraphRetains<cu::Graph, cu::UserObject, unsigned, cu::UserObjectRetainFlags> &&
+              !GraphRetains<cu::Graph, Owned<cu::UserObject>&, unsigned, cu::UserObjectRetainFlags>);
+
+// A value that would be taken for a size
+static_assert(CreatesBuffer<cl::Context, cl::MemFlags, int> &&
+              CreatesBuffer<cl::Context, cl::MemFlags, Bytes> &&
+              !CreatesBuffer<cl::Context, cl::MemFlags, float&>);
 
 // Host memory of unknown size, or that is no plain data
 static_assert(Uploads<cu::DevicePtr, Floats> && Uploads<cu::DevicePtr, float> &&

@@ -148,8 +148,7 @@ TEST_F(RealGraphs, PrintThemselves) {
 TEST_F(RealGraphs, KeepAUserObjectAlive) {
   const auto token = std::make_shared<int>();
   auto object = cu::user_object_create([token] {});
-  cu::user_object_retain(object, 2);
-  cu::user_object_release(object.get(), 2);
+  cu::user_object_retain(object, 2).reset();
   cu::graph_retain_user_object(graph, object, 2);
   cu::graph_release_user_object(graph, object);
   object.reset();

@@ -10,4 +10,5 @@
 #include <yoke/cl/program.hpp>
 #include <yoke/cl/queue.hpp>
 #include <yoke/cl/raw.hpp>
+#include <yoke/cl/single_values.hpp>
 #include <yoke/cl/to_string.hpp>

@@ -112,6 +112,7 @@ void unload_platform_compiler(Platform platform) {
 }
 
 InfoValue get_program_info(Program program, ProgramInfo param_name) {
+  detail::refuse_binaries(param_name);
   std::size_t param_value_size_ret{};
   detail::check(Api::get_program_info,
                 raw::get_program_info(program, param_name, 0, nullptr, &param_value_size_ret));

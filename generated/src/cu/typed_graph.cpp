@@ -270,11 +270,11 @@ MemAllocNodeParams graph_mem_alloc_node_get_params(GraphNode node) {
   return params_out;
 }
 
-GraphNode graph_add_mem_free_node(Graph graph, List<GraphNode> dependencies, DevicePtr dptr) {
+GraphNode graph_add_mem_free_node(Graph graph, List<GraphNode> dependencies, Unowned<DevicePtr> dptr) {
   GraphNode graph_node{};
   detail::check(
       Api::graph_add_mem_free_node,
-      raw::graph_add_mem_free_node(&graph_node, graph, dependencies.data(), dependencies.size(), dptr));
+      raw::graph_add_mem_free_node(&graph_node, graph, dependencies.data(), dependencies.size(), dptr.get()));
   return graph_node;
 }
 
@@ -613,17 +613,23 @@ void graph_debug_dot_print(Graph graph, CString path, Flags<GraphDebugDotFlags> 
   detail::check(Api::graph_debug_dot_print, raw::graph_debug_dot_print(graph, path.c_str(), flags));
 }
 
-void user_object_retain(UserObject object, unsigned int count) {
+Owned<UserObject> user_object_retain(UserObject object, unsigned int count) {
   detail::check(Api::user_object_retain, raw::user_object_retain(object, count));
+  return Owned<UserObject>(object, [count](UserObject made) { user_object_release(made, count); });
 }
 
 void user_object_release(Unowned<UserObject> object, unsigned int count) {
   detail::check(Api::user_object_release, raw::user_object_release(object.get(), count));
 }
 
-void graph_retain_user_object(Graph graph, UserObject object, unsigned int count,
+void graph_retain_user_object(Graph graph, UserObject object, unsigned int count) {
+  detail::check(Api::graph_retain_user_object, raw::graph_retain_user_object(graph, object, count, {}));
+}
+
+void graph_retain_user_object(Graph graph, Unowned<UserObject> object, unsigned int count,
                               Flags<UserObjectRetainFlags> flags) {
-  detail::check(Api::graph_retain_user_object, raw::graph_retain_user_object(graph, object, count, flags));
+  detail::check(Api::graph_retain_user_object,
+                raw::graph_retain_user_object(graph, object.get(), count, flags));
 }
 
 void graph_release_user_object(Graph graph, UserObject object, unsigned int count) {

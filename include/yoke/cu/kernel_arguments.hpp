@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <yoke/bytes.hpp>
+#include <yoke/cu/handles.hpp>
 #include <yoke/export.hpp>
 #include <yoke/owned.hpp>
 
@@ -17,6 +18,10 @@ struct Dim3 {
   unsigned y = 1;
   unsigned z = 1;
 };
+
+/// A library's kernel in the place of a function, for the launch and occupancy calls, which take either.
+/// It then runs in the context of the launch's stream.
+inline Function as_function(Kernel kernel) noexcept { return reinterpret_cast<Function>(kernel); }
 
 /// Copies of a kernel's arguments, and the array of pointers to them that a launch takes.
 class YOKE_API PackedArguments {

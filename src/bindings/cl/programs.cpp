@@ -82,6 +82,12 @@ std::vector<std::vector<std::byte>> detail::program_binaries(Program program) {
   return binaries;
 }
 
+void detail::refuse_binaries(ProgramInfo query) {
+  if (query != ProgramInfo::binaries) return;
+  yoke::detail::refuse_call("clGetProgramInfo",
+                            "the binaries are not one value: call get_program_info<ProgramInfo::binaries>");
+}
+
 std::string detail::build_logs(Program program) {
   if (program == nullptr) return {};
   return yoke::detail::text_or_nothing([&] {

@@ -138,7 +138,12 @@ void check_new_image(const char* call, const ImageFormat& format, const Size3& e
 
 void check_new_image(const char* call, const ImageFormat& format, const ImageDesc& desc,
                      std::size_t host_bytes) {
-  check_new_image(call, format, extent_of(desc), {desc.image_row_pitch, desc.image_slice_pitch}, host_bytes);
+  // The driver ignores the slice pitch of an image that has no slices.
+  const bool has_slices = desc.image_type == MemObjectType::image3d ||
+                          desc.image_type == MemObjectType::image2d_array ||
+                          desc.image_type == MemObjectType::image1d_array;
+  check_new_image(call, format, extent_of(desc),
+                  {desc.image_row_pitch, has_slices ? desc.image_slice_pitch : 0}, host_bytes);
 }
 
 }  // namespace yoke::cl::detail

@@ -59,6 +59,9 @@ class FillColor {
 /// Throws if the allocation is null, which is then never freed.
 void check_svm_allocation(Owned<void*>& allocation, std::size_t size_bytes);
 
+/// The driver reads that query's memory as pointers to write through, so an InfoValue cannot hold its answer.
+void refuse_binaries(ProgramInfo query);
+
 /// Each device's build log; nothing for a null program.
 std::string build_logs(Program program);
 std::string release_for_logs(Program program);

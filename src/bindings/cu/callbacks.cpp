@@ -1,5 +1,7 @@
 // The callbacks that no general rule covers: a graph may run them many times, or they get no user data.
 #include <exception>
+#include <mutex>
+#include <unordered_map>
 
 #include <yoke/cu/graph.hpp>
 #include <yoke/cu/launch.hpp>
@@ -7,6 +9,7 @@
 #include <yoke/cu/stream.hpp>
 
 #include "bindings/cu/support.hpp"
+#include "core/immortal.hpp"
 
 namespace yoke::cu {
 namespace {
@@ -16,11 +19,63 @@ using yoke::detail::HeldCallback;
 void run_host_function(void* token) noexcept { yoke::detail::call_held<void()>(token); }
 void run_last_host_function(void* token) noexcept { yoke::detail::call_last<void()>(token); }
 
+/// The callables that host nodes have had. An executable cannot take a user object, and a node does not tell
+/// its graph, so a replacement shares the user object of the node's first callable.
+class HostNodeCallables {
+ public:
+  void add_first(void* token) {
+    const std::scoped_lock lock(mutex_);
+    by_token_[token] = std::make_shared<std::vector<void*>>(1, token);
+  }
+
+  /// False if `earlier` is not known.
+  bool add_beside(void* earlier, void* token) {
+    const std::scoped_lock lock(mutex_);
+    const auto known = by_token_.find(earlier);
+    if (known == by_token_.end()) return false;
+    const auto tokens = known->second;
+    tokens->push_back(token);
+    by_token_[token] = tokens;
+    return true;
+  }
+
+  void drop_all_with(void* first) {
+    std::unique_lock lock(mutex_);
+    const auto known = by_token_.extract(first);
+    if (!known) return;
+    for (void* token : *known.mapped()) by_token_.erase(token);
+    lock.unlock();
+    for (void* token : *known.mapped()) yoke::detail::take_callable(token);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::unordered_map<void*, std::shared_ptr<std::vector<void*>>> by_token_;
+};
+
 /// The graph, its clones and its executables share the callable from now on.
 void hand_to_graph(Graph graph, const HeldCallback& held) {
+  if (!held) return;
+  auto& callables = yoke::detail::immortal<HostNodeCallables>();
   const Owned<UserObject> object =
-      user_object_create([token = held.token()] { yoke::detail::take_callable(token); });
+      user_object_create([&callables, token = held.token()] { callables.drop_all_with(token); });
+  callables.add_first(held.token());
   graph_retain_user_object(graph, object);
+}
+
+HostNodeParams host_node_params(const HeldCallback& held) noexcept {
+  return {held ? run_host_function : nullptr, held.token()};
+}
+
+void share_lifetime(const char* call, GraphNode node, const HeldCallback& held) {
+  if (!held) return;
+  const HostNodeParams earlier = graph_host_node_get_params(node);
+  if (earlier.fn != run_host_function ||
+      !yoke::detail::immortal<HostNodeCallables>().add_beside(earlier.user_data, held.token())) {
+    yoke::detail::refuse_call(call,
+                              "this node runs a C function, so nothing would keep a callable alive: give it "
+                              "HostNodeParams, or add the node with a callable");
+  }
 }
 
 /// The driver asks on the calling thread, before the query returns.
@@ -80,10 +135,23 @@ void launch_host_func(Stream stream, Callback<void()> function) {
 GraphNode graph_add_host_node(Graph graph, List<GraphNode> dependencies, Callback<void()> function) {
   HeldCallback held(std::move(function));
   hand_to_graph(graph, held);
-  GraphNode node = graph_add_host_node(graph, dependencies,
-                                       HostNodeParams{held ? run_host_function : nullptr, held.token()});
+  GraphNode node = graph_add_host_node(graph, dependencies, host_node_params(held));
   held.keep();
   return node;
+}
+
+void graph_host_node_set_params(GraphNode node, Callback<void()> function) {
+  HeldCallback held(std::move(function));
+  share_lifetime("cuGraphHostNodeSetParams", node, held);
+  graph_host_node_set_params(node, host_node_params(held));
+  held.keep();
+}
+
+void graph_exec_host_node_set_params(GraphExec graph_exec, GraphNode node, Callback<void()> function) {
+  HeldCallback held(std::move(function));
+  share_lifetime("cuGraphExecHostNodeSetParams", node, held);
+  graph_exec_host_node_set_params(graph_exec, node, host_node_params(held));
+  held.keep();
 }
 
 PotentialBlockSize occupancy_max_potential_block_size(Function func,

@@ -112,6 +112,14 @@ Owned<Library> load_library(Api api, const JitOptions& jit_options, const Librar
   return {library, [](Library made) { library_unload(made); }};
 }
 
+Owned<Library> load_library_image(const detail::TerminatedImage& code, const JitOptions& jit_options,
+                                  const LibraryOptions& library_options, JitReport* report) {
+  return load_library(Api::library_load_data, jit_options, library_options, report,
+                      [&](Library* library, auto... options) {
+                        return raw::library_load_data(library, code.data(), options...);
+                      });
+}
+
 bool is_binary_image(Bytes image) {
   constexpr std::uint32_t elf = 0x464C457F;
   constexpr std::uint32_t fatbin = 0xBA55ED50;
@@ -191,15 +199,21 @@ std::vector<std::byte> link_complete(LinkState state, JitReport* report) {
 
 Owned<Library> library_load_data(Bytes image, const JitOptions& jit_options,
                                  const LibraryOptions& library_options, JitReport* report) {
-  const detail::TerminatedImage code(image);
-  if (code.is_copy() && OptionArrays(library_options).value<bool>(LibraryOption::binary_is_preserved)) {
-    yoke::detail::refuse_call("cuLibraryLoadData",
-                              "with binary_is_preserved, PTX must include its final NUL");
+  if (library_options.contains(LibraryOption::binary_is_preserved)) {
+    yoke::detail::refuse_call(
+        "cuLibraryLoadData",
+        "with binary_is_preserved the driver keeps using the image: pass it as yoke::borrowed(...)");
   }
-  return load_library(Api::library_load_data, jit_options, library_options, report,
-                      [&](Library* library, auto... options) {
-                        return raw::library_load_data(library, code.data(), options...);
-                      });
+  return load_library_image(detail::TerminatedImage(image), jit_options, library_options, report);
+}
+
+Owned<Library> library_load_data(Borrowed<Bytes> image, const JitOptions& jit_options,
+                                 const LibraryOptions& library_options, JitReport* report) {
+  const detail::TerminatedImage code(image.bytes());
+  if (code.is_copy())
+    yoke::detail::refuse_call("cuLibraryLoadData", "borrowed PTX must include its final NUL");
+  return load_library_image(
+      code, jit_options, LibraryOptions(library_options).set(LibraryOption::binary_is_preserved, 1), report);
 }
 
 Owned<Library> library_load_from_file(CString file_name, const JitOptions& jit_options,

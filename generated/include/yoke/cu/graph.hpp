@@ -78,6 +78,10 @@ YOKE_API HostNodeParams graph_host_node_get_params(GraphNode node);
 /// cuGraphHostNodeSetParams, since 10.0.
 YOKE_API void graph_host_node_set_params(GraphNode node, const HostNodeParams& node_params);
 
+/// cuGraphHostNodeSetParams, since 10.0. The node must have been given a callable; this one lives as long as
+/// that one does.
+YOKE_API void graph_host_node_set_params(GraphNode node, Callback<void()> function);
+
 /// cuGraphAddChildGraphNode, since 10.0.
 YOKE_API GraphNode graph_add_child_graph_node(Graph graph, List<GraphNode> dependencies, Graph child_graph);
 
@@ -149,7 +153,8 @@ YOKE_API GraphNode graph_add_mem_alloc_node(Graph graph, List<GraphNode> depende
 YOKE_API MemAllocNodeParams graph_mem_alloc_node_get_params(GraphNode node);
 
 /// cuGraphAddMemFreeNode, since 11.4.
-YOKE_API GraphNode graph_add_mem_free_node(Graph graph, List<GraphNode> dependencies, DevicePtr dptr);
+YOKE_API GraphNode graph_add_mem_free_node(Graph graph, List<GraphNode> dependencies,
+                                           Unowned<DevicePtr> dptr);
 
 /// cuGraphMemFreeNodeGetParams, since 11.4.
 YOKE_API DevicePtr graph_mem_free_node_get_params(GraphNode node);
@@ -282,6 +287,11 @@ YOKE_API void graph_exec_memset_node_set_params(GraphExec graph_exec, GraphNode 
 YOKE_API void graph_exec_host_node_set_params(GraphExec graph_exec, GraphNode node,
                                               const HostNodeParams& node_params);
 
+/// cuGraphExecHostNodeSetParams, since 10.2. The node must have been given a callable; this one lives as long
+/// as that one does.
+YOKE_API void graph_exec_host_node_set_params(GraphExec graph_exec, GraphNode node,
+                                              Callback<void()> function);
+
 /// cuGraphExecChildGraphNodeSetParams, since 11.1.
 YOKE_API void graph_exec_child_graph_node_set_params(GraphExec graph_exec, GraphNode node, Graph child_graph);
 
@@ -353,15 +363,18 @@ YOKE_API void graph_debug_dot_print(Graph graph, CString path, Flags<GraphDebugD
 YOKE_API Owned<UserObject> user_object_create(
     Callback<void()> destroy, Flags<UserObjectFlags> flags = UserObjectFlags::no_destructor_sync);
 
-/// cuUserObjectRetain, since 11.3.
-YOKE_API void user_object_retain(UserObject object, unsigned int count = 1);
+/// cuUserObjectRetain, since 11.3. Its owner calls user_object_release.
+YOKE_API Owned<UserObject> user_object_retain(UserObject object, unsigned int count = 1);
 
 /// cuUserObjectRelease, since 11.3.
 YOKE_API void user_object_release(Unowned<UserObject> object, unsigned int count = 1);
 
-/// cuGraphRetainUserObject, since 11.3.
-YOKE_API void graph_retain_user_object(Graph graph, UserObject object, unsigned int count = 1,
-                                       Flags<UserObjectRetainFlags> flags = {});
+/// cuGraphRetainUserObject, since 11.3. The graph gets references of its own.
+YOKE_API void graph_retain_user_object(Graph graph, UserObject object, unsigned int count = 1);
+
+/// cuGraphRetainUserObject, since 11.3. With `move`, the graph takes the caller's references.
+YOKE_API void graph_retain_user_object(Graph graph, Unowned<UserObject> object, unsigned int count,
+                                       Flags<UserObjectRetainFlags> flags);
 
 /// cuGraphReleaseUserObject, since 11.3.
 YOKE_API void graph_release_user_object(Graph graph, UserObject object, unsigned int count = 1);

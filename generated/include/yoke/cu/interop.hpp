@@ -95,7 +95,8 @@ YOKE_API Owned<GraphicsResource> graphics_gl_register_image(unsigned int image, 
 /// cuGLGetDevices, since 6.5.
 YOKE_API std::vector<Device> gl_get_devices(GlDeviceList device_list);
 
-/// cuGLCtxCreate, since 3.2; deprecated. Its owner calls ctx_destroy.
+/// cuGLCtxCreate, since 3.2; deprecated. Its owner calls ctx_destroy. The new context becomes the calling
+/// thread's current one.
 YOKE_API Owned<Context> gl_ctx_create(Flags<CtxFlags> flags, Device device);
 
 /// cuGLInit, since 2.0; deprecated.

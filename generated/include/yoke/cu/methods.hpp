@@ -143,6 +143,11 @@ class ContextMethods {
                                    JitReport* report = nullptr) const {
     return self().run([&] { return cu::library_load_data(image, jit_options, library_options, report); });
   }
+  Owned<Library> library_load_data(Borrowed<Bytes> image, const JitOptions& jit_options = {},
+                                   const LibraryOptions& library_options = {},
+                                   JitReport* report = nullptr) const {
+    return self().run([&] { return cu::library_load_data(image, jit_options, library_options, report); });
+  }
   Owned<Library> library_load_from_file(CString file_name, const JitOptions& jit_options = {},
                                         const LibraryOptions& library_options = {},
                                         JitReport* report = nullptr) const {
@@ -955,6 +960,9 @@ class ContextMethods {
   void graph_host_node_set_params(GraphNode node, const HostNodeParams& node_params) const {
     return self().run([&] { return cu::graph_host_node_set_params(node, node_params); });
   }
+  void graph_host_node_set_params(GraphNode node, Callback<void()> function) const {
+    return self().run([&] { return cu::graph_host_node_set_params(node, std::move(function)); });
+  }
   GraphNode graph_add_child_graph_node(Graph graph, List<GraphNode> dependencies, Graph child_graph) const {
     return self().run([&] { return cu::graph_add_child_graph_node(graph, dependencies, child_graph); });
   }
@@ -1029,7 +1037,8 @@ class ContextMethods {
   MemAllocNodeParams graph_mem_alloc_node_get_params(GraphNode node) const {
     return self().run([&] { return cu::graph_mem_alloc_node_get_params(node); });
   }
-  GraphNode graph_add_mem_free_node(Graph graph, List<GraphNode> dependencies, DevicePtr dptr) const {
+  GraphNode graph_add_mem_free_node(Graph graph, List<GraphNode> dependencies,
+                                    Unowned<DevicePtr> dptr) const {
     return self().run([&] { return cu::graph_add_mem_free_node(graph, dependencies, dptr); });
   }
   DevicePtr graph_mem_free_node_get_params(GraphNode node) const {
@@ -1118,6 +1127,11 @@ class ContextMethods {
                                        const HostNodeParams& node_params) const {
     return self().run([&] { return cu::graph_exec_host_node_set_params(graph_exec, node, node_params); });
   }
+  void graph_exec_host_node_set_params(GraphExec graph_exec, GraphNode node,
+                                       Callback<void()> function) const {
+    return self().run(
+        [&] { return cu::graph_exec_host_node_set_params(graph_exec, node, std::move(function)); });
+  }
   void graph_exec_child_graph_node_set_params(GraphExec graph_exec, GraphNode node, Graph child_graph) const {
     return self().run(
         [&] { return cu::graph_exec_child_graph_node_set_params(graph_exec, node, child_graph); });
@@ -1181,14 +1195,17 @@ class ContextMethods {
       Callback<void()> destroy, Flags<UserObjectFlags> flags = UserObjectFlags::no_destructor_sync) const {
     return self().run([&] { return cu::user_object_create(std::move(destroy), flags); });
   }
-  void user_object_retain(UserObject object, unsigned int count = 1) const {
+  Owned<UserObject> user_object_retain(UserObject object, unsigned int count = 1) const {
     return self().run([&] { return cu::user_object_retain(object, count); });
   }
   void user_object_release(Unowned<UserObject> object, unsigned int count = 1) const {
     return self().run([&] { return cu::user_object_release(object, count); });
   }
-  void graph_retain_user_object(Graph graph, UserObject object, unsigned int count = 1,
-                                Flags<UserObjectRetainFlags> flags = {}) const {
+  void graph_retain_user_object(Graph graph, UserObject object, unsigned int count = 1) const {
+    return self().run([&] { return cu::graph_retain_user_object(graph, object, count); });
+  }
+  void graph_retain_user_object(Graph graph, Unowned<UserObject> object, unsigned int count,
+                                Flags<UserObjectRetainFlags> flags) const {
     return self().run([&] { return cu::graph_retain_user_object(graph, object, count, flags); });
   }
   void graph_release_user_object(Graph graph, UserObject object, unsigned int count = 1) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <yoke/borrowed.hpp>
 #include <yoke/bytes.hpp>
 #include <yoke/c_string.hpp>
 #include <yoke/cu/jit_options.hpp>
@@ -72,8 +73,14 @@ YOKE_API TexRef module_get_tex_ref(Module mod, CString name);
 /// cuModuleGetSurfRef, since 3.0; deprecated.
 YOKE_API SurfRef module_get_surf_ref(Module mod, CString name);
 
-/// cuLibraryLoadData, since 12.0. Its owner calls library_unload.
+/// cuLibraryLoadData, since 12.0. Its owner calls library_unload. The driver copies the image.
 YOKE_API Owned<Library> library_load_data(Bytes image, const JitOptions& jit_options = {},
+                                          const LibraryOptions& library_options = {},
+                                          JitReport* report = nullptr);
+
+/// cuLibraryLoadData, since 12.0. Its owner calls library_unload. The driver may read the image until the
+/// library is unloaded. PTX must include its final NUL.
+YOKE_API Owned<Library> library_load_data(Borrowed<Bytes> image, const JitOptions& jit_options = {},
                                           const LibraryOptions& library_options = {},
                                           JitReport* report = nullptr);
 

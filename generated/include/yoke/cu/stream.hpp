@@ -154,10 +154,10 @@ YOKE_API void event_synchronize(Event event);
 /// cuEventDestroy, since 4.0.
 YOKE_API void event_destroy(Unowned<Event> event);
 
-/// cuEventElapsedTime, since 2.0.
+/// cuEventElapsedTime, since 2.0. In milliseconds. It throws unless both events have completed.
 YOKE_API float event_elapsed_time(Event start, Event end);
 
-/// cuEventElapsedTime_v2, since 12.8.
+/// cuEventElapsedTime_v2, since 12.8. In milliseconds. It throws unless both events have completed.
 YOKE_API float event_elapsed_time_v2(Event start, Event end);
 
 /// cuStreamWaitValue32, since 11.7.

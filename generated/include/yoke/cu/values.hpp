@@ -278,7 +278,6 @@ template <> struct Value<JitOption::max_threads_per_block> { using type = unsign
 template <> struct Value<JitOption::override_directive_values> { using type = bool; };
 template <> struct Value<JitOption::split_compile> { using type = unsigned int; };
 template <> struct Value<LibraryOption::host_universal_function_and_data_table> { using type = LibraryHostUniversalFunctionAndDataTable*; };
-template <> struct Value<LibraryOption::binary_is_preserved> { using type = bool; };
 // clang-format on
 
 }  // namespace yoke::cu::detail
