@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "runtime/harness/fixture.hpp"
+#include "runtime/kernels.hpp"
 
 namespace yoke::test {
 namespace {
@@ -226,6 +226,11 @@ TEST_F(Copies, ReachBeyondFourGibibytes) {
   queue.copy(counting<std::uint8_t>(64), column);
   EXPECT_EQ(queue.download(column), counting<std::uint8_t>(64));
   EXPECT_EQ(queue.download(buffer.slice(63 * row_bytes + 300, 1)), std::vector<std::uint8_t>{63});
+
+  const View<std::uint32_t> words = buffer.slice((std::size_t{5} << 30) + 4096, 8).as<std::uint32_t>();
+  queue.fill(words, 20);
+  scale_add(queue, words, 2, 2);
+  EXPECT_EQ(queue.download(words), (std::vector{42U, 42U}));
 
   // The fake driver would have to back all of it with the host's memory.
   if (on_fake()) return;

@@ -148,11 +148,17 @@ void Stream::fill(const Fill& fill) {
   if (!std::has_single_bit(size) || size > largest_pattern || fill.to.offset_bytes % size != 0) {
     return fill_by_doubling(*this, fill);
   }
-  for (std::size_t done = 0; done < fill.box.width_bytes; done += max_reach_bytes) {
-    const Box piece{std::min(max_reach_bytes, fill.box.width_bytes - done)};
-    const NearSide to(*this, fill.to.advanced(done), piece);
-    cl::enqueue_fill_buffer(queue_, buffer_of(*to.get().memory), fill.pattern, to.get().offset_bytes,
-                            piece.width_bytes);
+  const std::size_t width = fill.box.width_bytes;
+  if (within_reach(fill.to, {width})) {
+    cl::enqueue_fill_buffer(queue_, buffer_of(*fill.to.memory), fill.pattern, fill.to.offset_bytes, width);
+  } else {
+    // A sub-buffer does not help here, but a flat copy reaches everywhere.
+    const std::size_t sample_bytes = std::min(width, std::size_t{32} << 20);
+    const DeviceMemory sample(cl::create_buffer(device_.context(), cl::MemFlags::read_write, sample_bytes));
+    cl::enqueue_fill_buffer(queue_, buffer_of(sample), fill.pattern, 0, sample_bytes);
+    for (std::size_t done = 0; done < width; done += sample_bytes) {
+      copy({Side::on_device(sample), fill.to.advanced(done), {std::min(sample_bytes, width - done)}});
+    }
   }
   repeat_first_row(*this, fill.to, fill.box);
 }
