@@ -90,6 +90,7 @@ class Dispatch {
 template <const DispatchDescription& description>
 Dispatch& dispatch_of() noexcept {
   static Dispatch* const dispatch = [] {
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): a raw call has no way to report it
     static Dispatch* const made = new Dispatch(description);
     os::on_fork_child([] { made->restore_stubs(); });
     return made;

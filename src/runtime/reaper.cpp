@@ -100,6 +100,7 @@ void Reaper::destroy_finished(std::deque<Entry>& entries) noexcept {
     if (entries.empty()) return;
     const std::vector<Use>& uses = entries.front().uses;
     if (const auto open = std::find_if_not(uses.begin(), uses.end(), known_finished); open != uses.end()) {
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it is used after the lock is gone
       const Use use = *open;
       lock.unlock();
       if (!use.timeline->finished(use.number)) return;

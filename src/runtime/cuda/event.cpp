@@ -6,8 +6,8 @@
 
 namespace yoke::detail::cuda {
 
-Event::Event(cu::BoundContext context, Owned<cu::Event> event)
-    : context_(std::move(context)), event_(std::move(event)) {}
+Event::Event(const cu::BoundContext& context, Owned<cu::Event> event)
+    : context_(context), event_(std::move(event)) {}
 
 bool Event::done() const {
   return context_.run([&] { return cu::event_query(handle()); });

@@ -12,7 +12,7 @@ namespace yoke::detail::cuda {
 
 class Event final : public backend::Event {
  public:
-  Event(cu::BoundContext context, Owned<cu::Event> event);
+  Event(const cu::BoundContext& context, Owned<cu::Event> event);
 
   [[nodiscard]] cu::Event handle() const noexcept { return event_.get(); }
 

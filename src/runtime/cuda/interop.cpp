@@ -109,7 +109,7 @@ Device borrow_device(cu::Context context) {
   cu::init();
   const cu::BoundContext bound = cu::BoundContext::borrow(context);
   const cu::Device handle = bound.device();
-  const Device listed = select_device("cuda:" + std::to_string(handle.value));
+  Device listed = select_device("cuda:" + std::to_string(handle.value));
   // An inactive primary context is not this one, and asking for its handle would create it.
   if (cu::device_primary_ctx_get_state(handle).active && cuda_context(listed) == context) return listed;
   return detail::borrowed_device(listed, context, nullptr,

@@ -85,7 +85,7 @@ Device borrow_device(cl::Context context, cl::Device device) {
   if (std::find(members.begin(), members.end(), device) == members.end()) {
     detail::opencl::refuse_borrow("borrow_device: the device is not one of the context's");
   }
-  const Device listed = detail::opencl::listed_device(device);
+  Device listed = detail::opencl::listed_device(device);
   if (detail::opencl::native_device(listed, "borrow_device").works_in(context)) return listed;
   return detail::borrowed_device(listed, context, device,
                                  [&] { return std::make_unique<detail::opencl::Device>(device, context); });

@@ -29,7 +29,7 @@ bool is_type_qualifier(std::string_view word) {
 }
 
 std::string probe_term(const std::string& element, const std::string& candidate, std::size_t code) {
-  const std::string term =
+  std::string term =
       "+" + std::to_string(code) + "*__builtin_types_compatible_p(" + element + "," + candidate + ")";
   if (candidate.starts_with("double")) return "\n#ifdef cl_khr_fp64\n" + term + "\n#endif\n";
   if (candidate.starts_with("half") && candidate != "half")

@@ -10,7 +10,8 @@ namespace yoke::detail {
 namespace {
 
 [[noreturn]] void refuse_option(const char* what, const std::string& text, const char* problem) {
-  throw Error(ErrorKind::invalid_argument, std::string(what) + " '" + text.c_str() + "' " + problem);
+  const std::string shown = text.substr(0, text.find('\0'));  // A NUL would end what() early.
+  throw Error(ErrorKind::invalid_argument, std::string(what) + " '" + shown + "' " + problem);
 }
 
 void require_one_line(const char* what, const std::string& text) {
