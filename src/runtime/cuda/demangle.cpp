@@ -171,8 +171,8 @@ Parameter parameter_from_type(std::string_view type, std::uint32_t value_bytes) 
 
 std::optional<std::vector<Parameter>> parse_probe_answer(std::string_view demangled) {
   std::vector<std::string_view> result = template_arguments(demangled, "yoke_result<");
-  if (result.size() != 2 || !remove_suffix(result[1], "*")) return std::nullopt;
-  const std::vector<std::string_view> answer = template_arguments(result[1], "yoke_probe::answer<");
+  if (result.size() != 1 || !remove_suffix(result[0], "*")) return std::nullopt;
+  const std::vector<std::string_view> answer = template_arguments(result[0], "yoke_probe::answer<");
   if (answer.size() < 2) return std::nullopt;
   const std::vector<std::string_view> types = template_arguments(answer[0], "yoke_probe::list<");
   const std::vector<std::string_view> elements = template_arguments(answer[1], "yoke_probe::list<");

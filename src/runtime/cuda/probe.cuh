@@ -1,4 +1,4 @@
-// Makes NVRTC spell out a kernel's parameters: the mangled name of `&yoke_result<N, Answer>` holds them.
+// Makes NVRTC spell out a kernel's parameters: the mangled name of `&yoke_result<Answer>` holds them.
 namespace yoke_probe {
 
 template <class...>
@@ -50,5 +50,6 @@ __device__ yoke_probe::answer<yoke_probe::list<A...>, yoke_probe::list<typename 
                               yoke_probe::bytes<typename yoke_probe::target<A>::type>::value...>*
 yoke_describe(Dependent, void (*)(A...));
 
-template <int, class>
+// Kernels with the same parameters share one, since assembling takes the time of kernels times globals.
+template <class>
 __device__ char yoke_result;

@@ -21,12 +21,11 @@ std::string Probes::ask_by_name(const std::vector<std::string>& namespaces, cons
 }
 
 std::string Probes::ask_by_pointer(const std::string& pointer) {
-  const std::string number = std::to_string(expressions_.size());
-  const std::string function = "yoke_probe_" + number;
+  const std::string function = "yoke_probe_" + std::to_string(expressions_.size());
   questions_ += "template <class yoke_t> __device__ auto " + function +
                 "(yoke_t yoke_d) -> decltype(yoke_describe(yoke_d, " + pointer + "));\n__device__ void " +
                 function + "(...);\n";
-  return expressions_.emplace_back("&yoke_result<" + number + ", decltype(" + function + "(0))>");
+  return expressions_.emplace_back("&yoke_result<decltype(" + function + "(0))>");
 }
 
 std::string Probes::around(const std::string& source) const {

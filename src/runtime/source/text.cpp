@@ -93,6 +93,17 @@ void unify_line_ends(std::string& text) {
   text.resize(out);
 }
 
+// Code that was pasted from a web page has them, and NVRTC refuses them. Literals keep theirs.
+void replace_no_break_spaces(std::string& text) {
+  constexpr std::string_view no_break_space = "\xc2\xa0";
+  if (text.find(no_break_space) == std::string::npos) return;
+  const std::string code = blank_comments(text);
+  for (std::size_t at = 0; at < code.size();) {
+    if (code.compare(at, no_break_space.size(), no_break_space) == 0) text[at] = text[at + 1] = ' ';
+    at = code[at] == '"' || code[at] == '\'' ? end_of_literal(text, at) : at + 1;
+  }
+}
+
 std::size_t end_of_raw_literal(std::string_view text, std::size_t quote) {
   constexpr std::size_t max_delimiter = 16;
   const std::size_t open = text.substr(quote + 1, max_delimiter + 1).find('(');
@@ -125,6 +136,7 @@ std::string decode_source_text(std::string_view bytes, std::string_view name) {
         std::string(name) + " is not source text: it holds a zero byte. Give a binary to load_binary");
   }
   unify_line_ends(text);
+  replace_no_break_spaces(text);
   if (!text.ends_with('\n')) text += '\n';
   return text;
 }

@@ -36,6 +36,10 @@ TEST_F(SourceLoader, ReadsEachSavedFormAsTheCleanText) {
   EXPECT_EQ(load(std::string("\xff\xfe\x3d\xd8\x00\xde", 6)).files[0].text, "\xf0\x9f\x98\x80\n");
 }
 
+TEST_F(SourceLoader, TakesANoBreakSpaceAsASpaceOutsideLiterals) {
+  EXPECT_EQ(load("int\u00a0a = \"\u00a0\";").files[0].text, "int  a = \"\u00a0\";\n");
+}
+
 TEST_F(SourceLoader, NamesAFileThatItCannotUse) {
   write_file(folder / "a.cubin", std::string("\177ELF\2\0\0x", 8));
   write_file(folder / "huge.cl", "");
