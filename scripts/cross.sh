@@ -6,6 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 folder=build-${1:-}
+loader_filter='-*ARealDriver*'
 case ${1:-} in
   windows)
     toolchain=mingw-w64 suffix=.exe emulator=(wine)
@@ -17,6 +18,8 @@ case ${1:-} in
     driver=$PWD/$folder/bin/libfake_cuda.so
     # A program under qemu cannot start another Arm program.
     export YOKE_TEST_CANNOT_EXEC=1
+    echo "Leaving out ATraceShowsArraysAsFarAsTheirCountsSay, which cannot capture stderr in a mere fork."
+    loader_filter+=':*ATraceShowsArrays*'
     ;;
   *)
     echo "usage: scripts/cross.sh windows|aarch64" >&2
@@ -42,8 +45,8 @@ run abi_cl
 run abi_nvrtc
 run core_test
 run structs_test
-run loader_test --gtest_filter='-*ARealDriver*'
-export YOKE_CUDA_LIBRARY=$driver
+run loader_test --gtest_filter="$loader_filter"
+export YOKE_CUDA_LIBRARY=$driver YOKE_OPENCL_LIBRARY=no-such-library
 run fake_cuda_test
 run bindings_test --gtest_filter='-OpenCl*:Nvrtc*'
 run cu_test

@@ -6,6 +6,7 @@
 #include <yoke/cu/raw.hpp>
 #include <yoke/nvrtc/raw.hpp>
 
+#include "core/os.hpp"
 #include "loader/new_process.hpp"
 
 #ifndef _WIN32
@@ -122,7 +123,8 @@ TEST(Dispatch, LibrariesReportTheirVersions) {
 
 TEST(Dispatch, FirstUseFromSixteenThreadsAtOnceWorks) {
   in_new_process([] {
-    const ScopedVariable driver("YOKE_CUDA_LIBRARY", built_file("libfake_cuda.so"));
+    const ScopedVariable driver("YOKE_CUDA_LIBRARY",
+                                built_file(os::is_windows ? "libfake_cuda.dll" : "libfake_cuda.so"));
     std::vector<int> counts(16);
     std::vector<std::thread> threads;
     for (int& count : counts) {
@@ -139,7 +141,8 @@ TEST(Dispatch, FirstUseFromSixteenThreadsAtOnceWorks) {
 #ifndef _WIN32
 TEST(Dispatch, AForkedChildGetsAClearErrorEvenFromAResolvedFunction) {
   in_new_process([] {
-    const ScopedVariable driver("YOKE_CUDA_LIBRARY", built_file("libfake_cuda.so"));
+    const ScopedVariable driver("YOKE_CUDA_LIBRARY",
+                                built_file(os::is_windows ? "libfake_cuda.dll" : "libfake_cuda.so"));
     ASSERT_EQ(cu::raw::init(0), cu::Result::success);
     const pid_t child = fork();
     if (child == 0) {
@@ -162,7 +165,8 @@ TEST(Dispatch, ATraceHasEachCallWithItsArgumentsDecoded) {
   const char* inherited = std::getenv("YOKE_TRACE");
   const ScopedVariable trace("YOKE_TRACE", inherited != nullptr ? inherited : folder / "trace.json");
   in_new_process([] {
-    const ScopedVariable driver("YOKE_CUDA_LIBRARY", built_file("libfake_cuda.so"));
+    const ScopedVariable driver("YOKE_CUDA_LIBRARY",
+                                built_file(os::is_windows ? "libfake_cuda.dll" : "libfake_cuda.so"));
     cu::Context context = nullptr;
     cu::Stream stream = nullptr;
     cu::Array array = nullptr;

@@ -73,8 +73,11 @@ Side find_side(End end, const Extent& extent) {
     end.pitch = array->row_bytes;
     end.height = array->rows;
   }
-  if (extent.height > 1 || extent.depth > 1) require(end.pitch >= extent.width && end.pitch <= max_pitch);
-  if (extent.depth > 1) require(end.height >= extent.height);
+  // A pitch or height of 0 means packed.
+  require(end.pitch == 0 || (end.x + extent.width <= end.pitch && end.pitch <= max_pitch));
+  require(end.height == 0 || end.y + extent.height <= end.height);
+  if (end.pitch == 0) end.pitch = extent.width;
+  if (end.height == 0) end.height = extent.height;
   const std::size_t slice = end.pitch * end.height;
   const std::size_t offset = end.z * slice + end.y * end.pitch + end.x;
   const std::size_t bytes = (extent.depth - 1) * slice + (extent.height - 1) * end.pitch + extent.width;
