@@ -1,4 +1,5 @@
 #include <climits>
+#include <thread>
 #include <vector>
 
 #include <yoke/cu.hpp>
@@ -29,6 +30,30 @@ TEST_F(Nccl, AnswersWithNoGpu) {
   EXPECT_EQ(nccl::get_error_string(nccl::Result::success), "no error");
   EXPECT_TRUE(throws(ErrorKind::invalid_argument, {"ncclCommCount", "ncclInvalidArgument", "NCCL_DEBUG"},
                      [] { nccl::comm_count(nullptr); }));
+}
+
+TEST_F(Nccl, RefusesInsideAGroupWhatWouldGiveItsResultLater) {
+  nccl::group_start();
+  EXPECT_TRUE(throws(ErrorKind::invalid_argument, {"ncclCommSplit", "inside a group"},
+                     [] { (void)nccl::comm_split(nullptr, 0, 0); }));
+  nccl::group_end();
+}
+
+TEST_F(Nccl, OnGpuASplitOfACommunicatorThatDoesNotBlockIsWhole) {
+  const cu::BoundContext gpu = cu::BoundContext::primary();
+  gpu.run([] {
+    const auto finish = [](nccl::Comm comm) {
+      while (nccl::comm_get_async_error(comm) == nccl::Result::in_progress) std::this_thread::yield();
+    };
+    const Owned<nccl::Comm> comm =
+        nccl::comm_init_rank_config(1, nccl::get_unique_id(), 0, nccl::Config{.blocking = 0});
+    finish(comm);
+    const Owned<nccl::Comm> part = nccl::comm_split(comm, 0, 0);
+    ASSERT_NE(part.get(), nullptr);
+    finish(part);
+    EXPECT_EQ(nccl::comm_count(part), 1);
+    EXPECT_FALSE(nccl::comm_split(comm, -1, 0));
+  });
 }
 
 TEST_F(Nccl, OnGpuOneRankRunsCollectivesAndPointToPoint) {

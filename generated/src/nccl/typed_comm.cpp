@@ -2,6 +2,7 @@
 #include <yoke/nccl/comm.hpp>
 #include <yoke/nccl/raw/comm.hpp>
 
+#include "bindings/nccl/support.hpp"
 #include "bindings/support.hpp"
 
 namespace yoke::nccl {
@@ -65,26 +66,6 @@ bool comm_revoke(Comm comm, Flags<RevokeFlags> flags) {
   const Result outcome = raw::comm_revoke(comm, flags);
   if (outcome != Result{} && outcome != Result::in_progress) detail::fail(Api::comm_revoke, outcome);
   return outcome == Result{};
-}
-
-Owned<Comm> comm_split(Comm comm, int color, int key, const std::optional<Config>& config) {
-  if (config) config->validate();
-  Comm newcomm{};
-  const Result outcome =
-      raw::comm_split(comm, color, key, &newcomm, const_cast<Config*>(config ? &*config : nullptr));
-  if (outcome != Result{} && outcome != Result::in_progress) detail::fail(Api::comm_split, outcome);
-  return Owned<Comm>(newcomm, [](Comm made) { comm_destroy(made); });
-}
-
-Owned<Comm> comm_shrink(Comm comm, List<int> excluded_ranks, const std::optional<Config>& config,
-                        Flags<ShrinkFlags> flags) {
-  if (config) config->validate();
-  Comm newcomm{};
-  const Result outcome =
-      raw::comm_shrink(comm, const_cast<int*>(excluded_ranks.data()), static_cast<int>(excluded_ranks.size()),
-                       &newcomm, const_cast<Config*>(config ? &*config : nullptr), flags);
-  if (outcome != Result{} && outcome != Result::in_progress) detail::fail(Api::comm_shrink, outcome);
-  return Owned<Comm>(newcomm, [](Comm made) { comm_destroy(made); });
 }
 
 Owned<Comm> comm_init_rank_scalable(int nranks, int myrank, List<UniqueId> comm_ids,
@@ -152,14 +133,6 @@ void comm_deregister(Comm comm, Unowned<void*> handle) {
   detail::check(Api::comm_deregister, raw::comm_deregister(comm, handle.get()));
 }
 
-Owned<Window> comm_window_register(Comm comm, cu::DevicePtr buffer, std::size_t size_bytes,
-                                   Flags<WinFlags> flags) {
-  Window win{};
-  detail::check(Api::comm_window_register,
-                raw::comm_window_register(comm, static_cast<void*>(buffer), size_bytes, &win, flags));
-  return Owned<Window>(win, [comm](Window made) { comm_window_deregister(comm, made); });
-}
-
 void comm_window_deregister(Comm comm, Unowned<Window> win) {
   detail::check(Api::comm_window_deregister, raw::comm_window_deregister(comm, win.get()));
 }
@@ -209,15 +182,20 @@ bool recv(cu::DevicePtr to, std::size_t count, DataType datatype, int peer, Comm
   return outcome == Result{};
 }
 
-void group_start() { detail::check(Api::group_start, raw::group_start()); }
+void group_start() {
+  detail::check(Api::group_start, raw::group_start());
+  detail::enter_group();
+}
 
 bool group_end() {
+  detail::leave_group();
   const Result outcome = raw::group_end();
   if (outcome != Result{} && outcome != Result::in_progress) detail::fail(Api::group_end, outcome);
   return outcome == Result{};
 }
 
 SimInfo group_simulate_end() {
+  detail::leave_group();
   SimInfo sim_info{};
   detail::check(Api::group_simulate_end, raw::group_simulate_end(&sim_info));
   return sim_info;

@@ -49,12 +49,12 @@ YOKE_API void comm_abort(Unowned<Comm> comm);
 /// ncclCommRevoke, since 2.28. False for Result::in_progress.
 YOKE_API bool comm_revoke(Comm comm, Flags<RevokeFlags> flags = {});
 
-/// ncclCommSplit, since 2.18. Its owner calls comm_destroy. In a group, or if `comm` does not block, NCCL
-/// gives the result later: there use the raw form.
+/// ncclCommSplit, since 2.18. Its owner calls comm_destroy. Waits for its result, also if `comm` does not
+/// block. Inside a group only the raw form can be used.
 YOKE_API Owned<Comm> comm_split(Comm comm, int color, int key, const std::optional<Config>& config = {});
 
-/// ncclCommShrink, since 2.27. Its owner calls comm_destroy. In a group, or if `comm` does not block, NCCL
-/// gives the result later: there use the raw form.
+/// ncclCommShrink, since 2.27. Its owner calls comm_destroy. Waits for its result, also if `comm` does not
+/// block. Inside a group only the raw form can be used.
 YOKE_API Owned<Comm> comm_shrink(Comm comm, List<int> excluded_ranks,
                                  const std::optional<Config>& config = {}, Flags<ShrinkFlags> flags = {});
 
@@ -89,8 +89,8 @@ YOKE_API Owned<void*> comm_register(Comm comm, cu::DevicePtr buffer, std::size_t
 /// ncclCommDeregister, since 2.19.
 YOKE_API void comm_deregister(Comm comm, Unowned<void*> handle);
 
-/// ncclCommWindowRegister, since 2.27. Its owner calls comm_window_deregister. In a group, or if `comm` does
-/// not block, NCCL gives the result later: there use the raw form.
+/// ncclCommWindowRegister, since 2.27. Its owner calls comm_window_deregister. Waits for its result, also if
+/// `comm` does not block. Inside a group only the raw form can be used.
 YOKE_API Owned<Window> comm_window_register(Comm comm, cu::DevicePtr buffer, std::size_t size_bytes,
                                             Flags<WinFlags> flags = {});
 
