@@ -24,6 +24,8 @@ Handle finished_result(Api api, const char* c_name, Comm comm, Call call) {
   }
   Handle handle{};
   Result state = call(&handle);
+  // A split may answer with success while its work goes on. Only the parent's state tells.
+  if (state == Result::success) state = comm_get_async_error(comm);
   while (state == Result::in_progress) {
     std::this_thread::yield();
     state = comm_get_async_error(comm);
