@@ -4,6 +4,7 @@
 #include <cstring>
 #include <string>
 
+#include <yoke/error.hpp>
 #include <yoke/queue.hpp>
 
 #include "runtime/access.hpp"
@@ -42,7 +43,14 @@ void prepare_special_launch(const Launch& launch) {
   Work work(queue, launch.kernel->signature.name);
 #pragma GCC unroll 4
   for (const PackedArgument& argument : launch.arguments) work.use(argument.allocation);
-  launch.kernel->backend.launch(queue.stream(), launch);
+  try {
+    launch.kernel->backend.launch(queue.stream(), launch);
+  } catch (const Error& error) {
+    // A lost device is the doing of earlier work.
+    if (error.kind() == ErrorKind::device_lost) throw;
+    throw Error(error.kind(), to_string(launch.kernel->signature) + ": " + error.what(), error.code(),
+                error.call());
+  }
 }
 
 }  // namespace

@@ -41,6 +41,13 @@ TEST_F(Launch, HandsTheDriverConvertedValues) {
   EXPECT_EQ(seen.grid, (std::array{2U, 1U, 1U}));
 }
 
+TEST_F(Launch, NamesTheKernelWhenTheDriverRefusesIt) {
+  YOKE_SKIP_IF(!on_fake(), "only the fake driver fails on request");
+  fake_cuda()->fail_call(1, 701, "cuLaunchKernel");
+  EXPECT_TRUE(refused({"saxpy(", "cuLaunchKernel", "OUT_OF_RESOURCES"},
+                      [&] { queue.launch(cover(3), saxpy, 2.0F, x, y, 3); }));
+}
+
 TEST_F(Launch, RefusesTooFewAndTooManyArguments) {
   EXPECT_TRUE(
       refused({"saxpy(", "takes 4", "gives 5"}, [&] { queue.launch(cover(3), saxpy, 2.0F, x, y, 3, 3); }));

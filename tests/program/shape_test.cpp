@@ -65,6 +65,10 @@ TEST_F(Shapes, GridCountsGroups) {
   EXPECT_EQ(seen.dimensions, 2U);
 }
 
+TEST_F(Shapes, OfASmallKernelMayHaveAFullBlock) {
+  EXPECT_EQ(visit(grid({1}, {32, 32}), {32, 32, 1}).block, (Counts3{32, 32, 1}));
+}
+
 TEST_F(Shapes, WithNoThreadsDoNothing) {
   const Buffer<int> visits = queue.zeros<int>(1);
   for (const Shape& shape : {cover(0), exactly(4, 0), grid({0}, {32})}) {
@@ -75,7 +79,7 @@ TEST_F(Shapes, WithNoThreadsDoNothing) {
 
 TEST_F(Shapes, BeyondTheLimitsAreRefusedWithTheLimit) {
   const DeviceProperties& limits = device.properties();
-  const std::string most = std::to_string(portable("nothing").properties().max_block_threads);
+  const std::string most = std::to_string(limits.max_block_threads);
   EXPECT_TRUE(
       refuses(cover(8).block(limits.max_block[0] + 1), {"nothing()", std::to_string(limits.max_block[0])}));
   EXPECT_TRUE(refuses(grid({1}, {limits.max_block[0], 2}), {" x 2 threads", most}));

@@ -68,16 +68,15 @@ class Compiler final : public backend::Compiler {
     }
     const FlatSource flat(source);
     const std::string options = build_options(source);
-    Attempt built = build_text(flat.text(), options + argument_info_option);
+    const std::string with_info = options + argument_info_option;
+    Attempt built = build_text(flat.text(), with_info);
     const bool refuses_info = built.refusal && built.log.find("ptxas application") != std::string::npos;
     if (refuses_info) built = build_text(flat.text(), options);
     const std::string log = flat.relocate(without_routine_warnings(built.log));
     if (built.refusal) throw_compile_error(source, Backend::opencl, log, *built.refusal);
 
-    // The warnings have been given once, and some drivers print their count.
-    const std::string quiet = options + argument_info_option + " -w";
-    std::vector<KernelEntry> kernels = refuses_info ? describe_apart(built.program, flat.text(), quiet)
-                                                    : describe(built.program, flat.text(), quiet);
+    std::vector<KernelEntry> kernels = refuses_info ? describe_apart(built.program, flat.text(), with_info)
+                                                    : describe(built.program, flat.text(), with_info);
     return {{{}, std::move(kernels), {}, std::string(trim(log))},
             std::make_shared<Module>(device_, std::move(built.program))};
   }

@@ -23,6 +23,12 @@ KernelProperties read_kernel_properties(cl::Kernel kernel, cl::Device device) {
           .required_block = cl::get_kernel_work_group_info<compile_work_group_size>(kernel, device)};
 }
 
+backend::LaunchRules launch_rules_of(const Device& device) {
+  // NVIDIA's driver reports 256 threads for any kernel.
+  return {.driver_chooses_block = true,
+          .understates_block = device.description().properties.platform == "NVIDIA CUDA"};
+}
+
 Owned<cl::Mem> make_slice(const PackedArgument& argument) {
   cl::Mem parent = buffer_of(*argument.allocation->memory);
   std::size_t offset_bytes = argument.offset_bytes;
@@ -82,7 +88,7 @@ Owned<cl::Mem> make_slice(const PackedArgument& argument) {
 }  // namespace
 
 Kernel::Kernel(Device& device, cl::Program program, std::string symbol, Owned<cl::Kernel> kernel)
-    : backend::Kernel(read_kernel_properties(kernel, device.handle()), {.driver_chooses_block = true}),
+    : backend::Kernel(read_kernel_properties(kernel, device.handle()), launch_rules_of(device)),
       device_(device),
       program_(program),
       symbol_(std::move(symbol)),

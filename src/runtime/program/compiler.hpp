@@ -24,6 +24,8 @@ struct LaunchRules {
   bool driver_chooses_block = false;
   /// Dynamic shared memory is part of the shape, and not an argument.
   bool shared_bytes_in_shape = false;
+  /// The driver runs larger blocks than it reports for a kernel, so only the device's limit is checked.
+  bool understates_block = false;
 };
 
 /// A loaded kernel, valid as long as its module. Any thread may use it.

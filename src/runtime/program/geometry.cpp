@@ -89,11 +89,12 @@ void check_block(const KernelState& kernel, const Triple& block) {
              in_axis(axis));
     }
   }
-  // A driver may report less for a kernel than the block that it requires.
-  if (block[0] * block[1] * block[2] > own.max_block_threads && own.required_block[0] == 0) {
-    const bool by_device = own.max_block_threads >= device.max_block_threads;
+  const bool by_device =
+      kernel.backend.rules().understates_block || own.max_block_threads >= device.max_block_threads;
+  const std::size_t most = by_device ? device.max_block_threads : own.max_block_threads;
+  if (block[0] * block[1] * block[2] > most) {
     refuse("is too large: " + (by_device ? kernel.device->label() : "this kernel") + " allows " +
-           std::to_string(own.max_block_threads) + " in all");
+           std::to_string(most) + " in all");
   }
 }
 
