@@ -1,5 +1,7 @@
 // The benchmarks that need no GPU. Run them from the repository's root.
 
+#include <sys/resource.h>
+
 #include <cstdlib>
 
 #include <yoke/yoke.hpp>
@@ -60,10 +62,22 @@ void race_first_launch(benchmark::State& state) {
        {faster(5, "source")});
 }
 
+double processor_seconds_of_children() {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+// In processor time, which other work on the machine disturbs least.
 Runner compiling(const char* name, const std::string& file) {
-  return timed(name, [file] {
-    output_of("${CXX:-g++} -std=c++20 -O2 -Iinclude -Igenerated/include -c -o /dev/null bench/saxpy/" + file);
-  });
+  return {
+      name, [file] {
+        const double before = processor_seconds_of_children();
+        output_of("${CXX:-g++} -std=c++20 -O2 -Iinclude -Igenerated/include -c -o /dev/null bench/saxpy/" +
+                  file);
+        return processor_seconds_of_children() - before;
+      }};
 }
 
 void race_compile(benchmark::State& state) {
