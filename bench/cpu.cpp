@@ -92,7 +92,7 @@ void race_compile(benchmark::State& state) {
   add("call_instructions/typed", 1, [](auto& state) { race_call(state, "typed-calls"); });
   add("null_launch", 60, race_null_launch);
   add("first_launch", 6, race_first_launch);
-  return add("compile_saxpy", 3, race_compile);
+  return add("compile_saxpy", 5, race_compile);
 }();
 
 }  // namespace

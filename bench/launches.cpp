@@ -31,6 +31,23 @@ struct Steps {
   }
 };
 
+// The limit for any replay: the driver's own graph of the same launches.
+Runner replaying_plainly(const Steps& steps) {
+  const Gpu& gpu = steps.gpu;
+  CUgraph graph = nullptr;
+  CUgraphExec executable = nullptr;
+  PLAIN(cuStreamBeginCapture, gpu.plain_stream, CU_STREAM_CAPTURE_MODE_RELAXED);
+  steps.enqueue_plain(gpu.plain_memory);
+  PLAIN(cuStreamEndCapture, gpu.plain_stream, &graph);
+  PLAIN(cuGraphInstantiateWithFlags, &executable, graph, 0);
+  PLAIN(cuGraphDestroy, graph);
+  const auto replay = [&gpu, executable] {
+    PLAIN(cuGraphLaunch, executable, gpu.plain_stream);
+    gpu.plain_sync();
+  };
+  return timed("cuGraphLaunch", replay, step_count);
+}
+
 void race_launches(benchmark::State& state, bool replayed) {
   Gpu& gpu = Gpu::get();
   const Steps steps{gpu, gpu.queue.upload(std::vector<float>(step_elements, 1)),
@@ -46,8 +63,9 @@ void race_launches(benchmark::State& state, bool replayed) {
     steps.enqueue_plain(gpu.plain_memory);
     gpu.plain_sync();
   };
-  race(state, {timed("yoke", ours, step_count), timed("cuLaunchKernel", plain, step_count)},
-       {replayed ? faster(3.3, "cuLaunchKernel") : time_at_most(1.03, "cuLaunchKernel")});
+  std::vector runners{timed("yoke", ours, step_count), timed("cuLaunchKernel", plain, step_count)};
+  if (replayed) runners.push_back(replaying_plainly(steps));
+  race(state, runners, {replayed ? faster(3.3, "cuLaunchKernel") : time_at_most(1.03, "cuLaunchKernel")});
   verify(gpu.queue.download(steps.y) == std::vector<float>(step_elements, expected), "launches");
 }
 
@@ -98,8 +116,8 @@ void race_whole_job(benchmark::State& state) {
   };
   race(state, {timed("yoke", ours), timed("driver", plain)}, {faster(1, "driver")});
   std::fill_n(input.begin() + step_elements, step_elements, 1.0F + step_count);
-  verify(std::memcmp(input.data(), gpu.result.data(), gib) == 0 && gpu.result == gpu.plain_result,
-         "whole job");
+  const void* expected = input.data();
+  verify(std::memcmp(expected, gpu.result.data(), gib) == 0 && gpu.result == gpu.plain_result, "whole job");
 }
 
 [[maybe_unused]] const bool launches_added = [] {

@@ -100,14 +100,14 @@ void race_narrow_fill(benchmark::State& state, std::size_t width) {
   }
 }
 
-void race_narrow_copy(benchmark::State& state) {
+void race_narrow_copy(benchmark::State& state, std::size_t pitch) {
   constexpr std::size_t side = 512;
   constexpr std::size_t count = 500;
   constexpr std::size_t width = 16;
-  constexpr std::size_t cube = side * side * side;
+  const std::size_t cube = side * side * pitch;
   Gpu& gpu = Gpu::get();
   const auto window_at = [&](std::size_t offset) {
-    return gpu.memory.slice(offset, cube).view({side, side, side}).window({0, 0, 0}, {count, count, width});
+    return gpu.memory.slice(offset, cube).view({side, side, pitch}).window({0, 0, 0}, {count, count, width});
   };
   const auto to = window_at(0);
   const auto from = window_at(cube);
@@ -115,11 +115,11 @@ void race_narrow_copy(benchmark::State& state) {
   gpu.queue.copy(std::span(gpu.source).first(cube), gpu.memory.slice(cube, cube));
   const CUDA_MEMCPY3D copy{.srcMemoryType = CU_MEMORYTYPE_DEVICE,
                            .srcDevice = gpu.plain_memory + cube,
-                           .srcPitch = side,
+                           .srcPitch = pitch,
                            .srcHeight = side,
                            .dstMemoryType = CU_MEMORYTYPE_DEVICE,
                            .dstDevice = gpu.plain_memory,
-                           .dstPitch = side,
+                           .dstPitch = pitch,
                            .dstHeight = side,
                            .WidthInBytes = width,
                            .Height = count,
@@ -133,7 +133,7 @@ void race_narrow_copy(benchmark::State& state) {
        {faster(8, "cuMemcpy3D")});
   const auto bytes = gpu.read_back(cube);
   for (std::size_t line = 0; line < count * count; ++line) {
-    const std::size_t at = (line / count * side + line % count) * side;
+    const std::size_t at = (line / count * side + line % count) * pitch;
     verify(std::memcmp(&bytes[at], &gpu.source[at], width) == 0, "narrow copy");
   }
 }
@@ -177,7 +177,9 @@ void race_small_uploads(benchmark::State& state, bool shuffled) {
   for (const std::size_t width : {4, 64}) {
     add("narrow_fill/" + std::to_string(width), 20, [=](auto& state) { race_narrow_fill(state, width); });
   }
-  add("narrow_copy", 20, race_narrow_copy);
+  for (const std::size_t pitch : {64, 512}) {
+    add("narrow_copy/" + std::to_string(pitch), 20, [=](auto& state) { race_narrow_copy(state, pitch); });
+  }
   add("small_uploads/in_order", 20, [](auto& state) { race_small_uploads(state, false); });
   return add("small_uploads/shuffled", 20, [](auto& state) { race_small_uploads(state, true); });
 }();

@@ -98,7 +98,7 @@ void race_opencl_upload(benchmark::State& state) {
   for (std::size_t bytes = 256 * kib; bytes <= 16 * mib; bytes *= 2) sizes.push_back(bytes);
   sizes.insert(sizes.end(), {64 * mib, 256 * mib, gib});
   for (const std::size_t bytes : sizes) {
-    const int rounds = bytes <= mib ? 150 : bytes <= 16 * mib ? 60 : 9;
+    const int rounds = bytes <= mib ? 150 : bytes <= 16 * mib ? 60 : 15;
     add("upload/" + std::to_string(bytes), rounds, [=](auto& state) { race_upload(state, bytes); });
     add("download/" + std::to_string(bytes), rounds, [=](auto& state) { race_download(state, bytes); });
   }

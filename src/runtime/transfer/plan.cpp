@@ -32,15 +32,18 @@ std::optional<Plan> plan_for(const Copy& copy, unsigned cores) {
 
   Plan plan;
   const bool huge = effort >= 128 * mib;
+  const bool up = copy.from.place == Place::host;
+  // Waking more threads does not pay on a short copy. On a long download it does harm: once their caches hold
+  // the whole ring, the device must take each line back before it writes, at half its rate.
+  const std::size_t useful = narrow || (huge && up) ? 12 : effort > 32 * mib ? 8 : 7;
   // The rest of the program, and the driver's own threads, keep an eighth of the cores.
-  const std::size_t spare = std::min<std::size_t>(cores - 1 - cores / 8, Job::max_helpers);
-  plan.helpers = static_cast<unsigned>(std::min(
-      spare, huge ? spare : std::min<std::size_t>(2 + effort / mib, narrow || effort > 32 * mib ? 11 : 7)));
+  const std::size_t spare = cores - 1 - cores / 8;
+  plan.helpers = static_cast<unsigned>(std::min({useful, spare, 2 + effort / mib}));
 
   // Streaming is the faster way for each thread, but sends an upload through main memory twice, which holds
   // it below the bus's rate. Enough threads reach that rate through the cache, where the device finds the
   // ring.
-  const bool cached = huge && copy.from.place == Place::host && plan.helpers >= 9;
+  const bool cached = huge && up && plan.helpers >= 9;
   plan.stores = cached ? Stores::cached : Stores::streaming;
 
   plan.piece_bytes = std::max((huge ? 128 * kib : 64 * kib) / effort_per_byte, 2 * kib);
