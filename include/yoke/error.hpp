@@ -18,7 +18,7 @@ enum class ErrorKind {
 };
 
 /// The enumerator's name.
-YOKE_API const char* to_string(ErrorKind kind) noexcept;
+YOKE_API std::string to_string(ErrorKind kind);
 
 /// The exception that yoke throws. `what()` says what failed, why, and what to do about it.
 class YOKE_API Error : public std::runtime_error {

@@ -11,7 +11,7 @@ constinit std::atomic<ErrorHook> error_hook{nullptr};
 
 }  // namespace
 
-const char* to_string(ErrorKind kind) noexcept {
+std::string to_string(ErrorKind kind) {
   switch (kind) {
     case ErrorKind::unavailable:
       return "unavailable";
