@@ -30,7 +30,7 @@ namespace {
                             std::to_string(given));
 }
 
-void prepare_special_launch(const Launch& launch) {
+[[gnu::noinline]] void prepare_special_launch(const Launch& launch) {
   std::size_t local_bytes = 0;
   for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
     if (launch.values[i] == nullptr) local_bytes += launch.arguments[i].size_bytes;
@@ -39,23 +39,25 @@ void prepare_special_launch(const Launch& launch) {
   launch.kernel->backend.prepare(launch);
 }
 
+[[noreturn, gnu::cold, gnu::noinline]] void rethrow_for(const KernelState& kernel, const Error& error) {
+  // A lost device is the doing of earlier work.
+  const std::string whose = error.kind() == ErrorKind::device_lost ? "" : to_string(kernel.signature) + ": ";
+  throw Error(error.kind(), whose + error.what(), error.code(), error.call());
+}
+
 [[gnu::always_inline]] inline void run_launch(const Launch& launch, QueueState& queue) {
   Work work(queue, launch.kernel->signature.name);
-#pragma GCC unroll 4
   for (const PackedArgument& argument : launch.arguments) work.use(argument.allocation);
   try {
     launch.kernel->backend.launch(queue.stream(), launch);
   } catch (const Error& error) {
-    // A lost device is the doing of earlier work.
-    if (error.kind() == ErrorKind::device_lost) throw;
-    throw Error(error.kind(), to_string(launch.kernel->signature) + ": " + error.what(), error.code(),
-                error.call());
+    rethrow_for(*launch.kernel, error);
   }
 }
 
 }  // namespace
 
-void CheckedLaunch::pack_uncommon_count(std::span<const ArgumentRef> arguments) {
+[[gnu::cold, gnu::noinline]] void CheckedLaunch::pack_uncommon_count(std::span<const ArgumentRef> arguments) {
   const KernelState& kernel = *launch_.kernel;
   const std::size_t count = arguments.size();
   if (kernel.signature.parameters_known && count != kernel.rules.size()) refuse_argument_count(kernel, count);
@@ -80,7 +82,6 @@ void CheckedLaunch::pack_uncommon_count(std::span<const ArgumentRef> arguments) 
     launch_.arguments = {arguments_.data(), count};
     launch_.values = values_.data();
     const ParameterRule* const rules = kernel.rules.data();
-#pragma GCC unroll 4
     for (std::size_t i = 0; i < count; ++i) {
       if (!pack_exact(kernel, rules[i], arguments[i], arguments_[i], values_[i])) [[unlikely]] {
         values_[i] = pack_argument(kernel, i, arguments[i], arguments_[i]);

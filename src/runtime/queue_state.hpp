@@ -64,7 +64,7 @@ class QueueState {
 
   void checkpoint();
   void use_from_elsewhere(Allocation& allocation);
-  void open_work(std::string_view name) {
+  [[gnu::always_inline]] void open_work(std::string_view name) {
     if (next_ >= next_checkpoint_ || track_ || device_->inherited()) [[unlikely]]
       prepare_work(name);
     ++open_works_;
@@ -96,17 +96,19 @@ std::shared_ptr<QueueState> make_queue(std::shared_ptr<DeviceState> device,
 class Work {
  public:
   /// `name` labels the work in a trace; with an empty name it is not shown.
-  Work(QueueState& queue, std::string_view name) : queue_(queue) { queue.open_work(name); }
+  [[gnu::always_inline]] Work(QueueState& queue, std::string_view name) : queue_(queue) {
+    queue.open_work(name);
+  }
   Work(const Work&) = delete;
   Work& operator=(const Work&) = delete;
-  ~Work() {
+  [[gnu::always_inline]] ~Work() {
     if (--queue_.open_works_ != 0) return;
     queue_.timeline_->submit(queue_.next_++);
     if (queue_.track_) queue_.close_traced_work();
   }
 
   /// Call it before enqueueing, since a first use on another queue waits for the allocation. Takes null.
-  void use(Allocation* allocation) {
+  [[gnu::always_inline]] void use(Allocation* allocation) {
     if (allocation == nullptr) return;
     if (allocation->home == queue_.timeline_) [[likely]] {
       allocation->home_use.store(queue_.next_, std::memory_order_relaxed);

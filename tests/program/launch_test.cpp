@@ -30,6 +30,16 @@ TEST_F(Launch, ComputesSaxpy) {
   EXPECT_EQ(queue.download(y), (std::vector{12.0F, 24.0F, 36.0F}));
 }
 
+TEST_F(Launch, UsesEachLaunchsOwnScalars) {
+  const std::size_t step = device.properties().alignment_bytes / sizeof(float);
+  const Buffer<float> ones = queue.upload(std::vector<float>(step + 3, 1));
+  for (const float a : {0.0F, 1.0F, 1.0F, 4.0F}) queue.launch(cover(3), saxpy, a, ones, y, 3);
+  queue.launch(cover(3), saxpy, 100.0F, ones.slice(step, 3), y, 1);
+  queue.launch(cover(3), saxpy, 4.0F, ones, y, 3);
+  YOKE_NEEDS_RESULTS();
+  EXPECT_EQ(queue.download(y), (std::vector{120.0F, 30.0F, 40.0F}));
+}
+
 TEST_F(Launch, HandsTheDriverConvertedValues) {
   YOKE_SKIP_IF(!on_fake(), "only the fake driver shows a launch's bytes");
   queue.launch(cover(300), saxpy, 2.0F, x, x.slice(1, 2), std::size_t{7});

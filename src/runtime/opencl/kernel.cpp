@@ -50,11 +50,15 @@ Owned<cl::Mem> make_slice(const PackedArgument& argument) {
 
 [[gnu::always_inline]] inline void enqueue_range(cl::CommandQueue queue, cl::Kernel kernel,
                                                  const Geometry& geometry) {
-  const unsigned rank = geometry.threads[2] > 1 ? 3 : geometry.threads[1] > 1 ? 2 : 1;
+  unsigned rank = 1;
+  if ((geometry.threads[1] | geometry.threads[2]) != 1) [[unlikely]]
+    rank = geometry.threads[2] > 1 ? 3 : 2;
+  const std::size_t* block = geometry.block.data();
+  if (geometry.free_block) [[unlikely]]
+    block = nullptr;
   cl::detail::check(cl::Api::enqueue_nd_range_kernel,
                     cl::raw::enqueue_nd_range_kernel(queue, kernel, rank, nullptr, geometry.threads.data(),
-                                                     geometry.free_block ? nullptr : geometry.block.data(), 0,
-                                                     nullptr, nullptr));
+                                                     block, 0, nullptr, nullptr));
 }
 
 [[gnu::noinline]] void enqueue_with_slices(cl::CommandQueue queue, cl::Kernel kernel, const Launch& launch) {

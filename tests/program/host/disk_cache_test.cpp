@@ -120,7 +120,9 @@ TEST_F(DiskCache, KeepsWholeEntriesWhenWritersAreKilled) {
   for (int round = 0; round < 30; ++round) {
     const pid_t writer = fork();
     ASSERT_GE(writer, 0);
-    while (writer == 0) cache.store(program);
+    if (writer == 0) {
+      while (true) cache.store(program);
+    }
     std::this_thread::sleep_for(std::chrono::microseconds(2000 + 137 * round));
     kill(writer, SIGKILL);
     waitpid(writer, nullptr, 0);
