@@ -65,20 +65,11 @@ Extents Region::strides() const {
   return last_of({slice_pitch_bytes / element_bytes, row_pitch_bytes / element_bytes, 1}, rank);
 }
 
-Region Region::slice(std::size_t offset, std::size_t count) const {
+void Region::refuse_slice(std::size_t offset, std::size_t count, std::size_t available) const {
   require_alive(*this, "slice");
-  Region result = *this;
-  std::size_t& first = rank == 1 ? result.columns : rank == 2 ? result.rows : result.slices;
-  if (!fits(offset, count, first)) {
-    const char* unit = rank == 1 ? " elements" : rank == 2 ? " rows" : " planes";
-    refuse_view("slice(" + std::to_string(offset) + ", " + std::to_string(count) +
-                ") reaches outside its parent, which has " + std::to_string(first) + unit);
-  }
-  first = count;
-  result.offset_bytes += offset * (rank == 1   ? element_bytes
-                                   : rank == 2 ? row_pitch_bytes
-                                               : slice_pitch_bytes);
-  return result;
+  const char* unit = rank == 1 ? " elements" : rank == 2 ? " rows" : " planes";
+  refuse_view("slice(" + std::to_string(offset) + ", " + std::to_string(count) +
+              ") reaches outside its parent, which has " + std::to_string(available) + unit);
 }
 
 Region Region::reshape(const Extents& shape) const {

@@ -58,7 +58,22 @@ struct YOKE_API Region {
 
   [[nodiscard]] Extents extents() const;
   [[nodiscard]] Extents strides() const;
-  [[nodiscard]] Region slice(std::size_t offset, std::size_t count) const;
+  // Inline, since a batch takes a slice for each of its thousands of copies.
+  [[nodiscard]] Region slice(std::size_t offset, std::size_t count) const {
+    const std::size_t first = rank == 1 ? columns : rank == 2 ? rows : slices;
+    if (place == Place::nowhere || offset > first || count > first - offset)
+      refuse_slice(offset, count, first);
+    const std::size_t step_bytes = rank == 1   ? element_bytes
+                                   : rank == 2 ? row_pitch_bytes
+                                               : slice_pitch_bytes;
+    Region result = *this;
+    result.offset_bytes += offset * step_bytes;
+    result.columns = rank == 1 ? count : columns;
+    result.rows = rank == 2 ? count : rows;
+    result.slices = rank == 3 ? count : slices;
+    return result;
+  }
+  [[noreturn]] void refuse_slice(std::size_t offset, std::size_t count, std::size_t available) const;
   [[nodiscard]] Region reshape(const Extents& shape) const;
   [[nodiscard]] Region window(const Extents& origin, const Extents& extent) const;
   [[nodiscard]] Region reinterpret(std::size_t new_element_bytes, std::size_t alignment_bytes) const;
