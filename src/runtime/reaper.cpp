@@ -1,6 +1,8 @@
 #include "runtime/reaper.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <limits>
 #include <utility>
 
 #include <yoke/error.hpp>
@@ -60,17 +62,26 @@ std::vector<Use> Reaper::in_flight() {
   return uses;
 }
 
-void Reaper::hold_resource(std::shared_ptr<void> resource, std::vector<Use> uses, std::size_t bytes) {
+Reaper::Awaited Reaper::last_of(const std::vector<Use>& uses) noexcept {
+  if (uses.empty()) return {};
+  return {std::bit_cast<std::uintptr_t>(uses.back().timeline.get()), uses.back().number};
+}
+
+void Reaper::hold(Entries& entries, Entry entry) {
+  const Awaited awaited = last_of(entry.uses);
+  const std::size_t bytes = entry.bytes;
   const std::lock_guard lock(mutex_);
-  resources_.push_back({std::move(resource), std::move(uses), bytes});
+  entries.emplace(awaited, std::move(entry));
   held_bytes_ += bytes;
   ++count_;
 }
 
+void Reaper::hold_resource(std::shared_ptr<void> resource, std::vector<Use> uses, std::size_t bytes) {
+  hold(resources_, {std::move(resource), std::move(uses), bytes});
+}
+
 void Reaper::hold_object(std::shared_ptr<void> object, Use use) {
-  const std::lock_guard lock(mutex_);
-  objects_.push_back({std::move(object), {std::move(use)}});
-  ++count_;
+  hold(objects_, {std::move(object), {std::move(use)}});
 }
 
 bool Reaper::may_free() noexcept {
@@ -91,25 +102,37 @@ bool Reaper::may_free() noexcept {
   }
 }
 
-void Reaper::destroy_finished(std::deque<Entry>& entries) noexcept {
+void Reaper::destroy_finished(Entries& entries) noexcept {
   const auto known_finished = [](const Use& use) { return use.timeline->known_finished(use.number); };
+  Awaited from{};
   while (true) {
     // Declared first, so that it is destroyed outside the lock: its destructor may come back here.
-    Entry entry;
+    Entries::node_type node;
     std::unique_lock lock(mutex_);
-    if (entries.empty()) return;
-    const std::vector<Use>& uses = entries.front().uses;
-    if (const auto open = std::find_if_not(uses.begin(), uses.end(), known_finished); open != uses.end()) {
+    const auto first = entries.lower_bound(from);
+    if (first == entries.end()) return;
+    if (const std::vector<Use>& open = first->second.uses; !open.empty() && !known_finished(open.back())) {
       // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it is used after the lock is gone
-      const Use use = *open;
+      const Use use = open.back();
+      const Awaited after_its_queue{first->first.first, std::numeric_limits<WorkNumber>::max()};
       lock.unlock();
-      if (!use.timeline->finished(use.number)) return;
+      if (!use.timeline->finished(use.number)) from = after_its_queue;
       continue;
     }
-    entry = std::move(entries.front());
-    entries.pop_front();
-    held_bytes_ -= entry.bytes;
-    --count_;
+    node = entries.extract(first);
+    std::vector<Use>& uses = node.mapped().uses;
+    const auto next = std::find_if_not(uses.begin(), uses.end(), known_finished);
+    if (next == uses.end()) {
+      held_bytes_ -= node.mapped().bytes;
+      --count_;
+      // Its destructor may leave more here, under any queue.
+      from = {};
+    } else {
+      std::iter_swap(next, uses.end() - 1);
+      node.key() = last_of(uses);
+      from = std::min(from, node.key());
+      entries.insert(std::move(node));
+    }
   }
 }
 
@@ -125,11 +148,12 @@ void Reaper::collect_finished() noexcept {
 }
 
 void Reaper::drain() {
-  for (std::deque<Entry>* entries : {&objects_, &resources_}) {
+  for (Entries* entries : {&objects_, &resources_}) {
     std::vector<Use> uses;
     {
       const std::lock_guard lock(mutex_);
-      for (const Entry& entry : *entries) uses.insert(uses.end(), entry.uses.begin(), entry.uses.end());
+      for (const auto& [awaited, entry] : *entries)
+        uses.insert(uses.end(), entry.uses.begin(), entry.uses.end());
     }
     wait_for_all(uses);
     destroy_finished(*entries);

@@ -2,9 +2,11 @@
 
 #include <atomic>
 #include <cstddef>
-#include <deque>
+#include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "runtime/backend.hpp"
@@ -58,9 +60,16 @@ class Reaper {
     std::size_t bytes = 0;
   };
 
+  /// Each entry stands under one use that it waits for, as the queue's address and the number, so that a
+  /// stalled queue holds up only its own. Those that wait for nothing stand first.
+  using Awaited = std::pair<std::uintptr_t, WorkNumber>;
+  using Entries = std::multimap<Awaited, Entry>;
+
+  [[nodiscard]] static Awaited last_of(const std::vector<Use>& uses) noexcept;
+  void hold(Entries& entries, Entry entry);
   void forget_ended_queues();
   void collect_finished() noexcept;
-  void destroy_finished(std::deque<Entry>& entries) noexcept;
+  void destroy_finished(Entries& entries) noexcept;
   [[nodiscard]] bool may_free() noexcept;
 
   const backend::Description& device_;
@@ -68,8 +77,8 @@ class Reaper {
   std::mutex mutex_;
   std::vector<std::shared_ptr<Timeline>> timelines_;
   std::size_t prune_at_ = 0;
-  std::deque<Entry> resources_;
-  std::deque<Entry> objects_;
+  Entries resources_;
+  Entries objects_;
   std::size_t held_bytes_ = 0;
   std::atomic<std::size_t> count_{0};
 };

@@ -43,6 +43,27 @@ TEST_F(Lifetimes, DestroyingWithWorkInFlightNeitherWaitsNorLosesIt) {
   EXPECT_EQ(std::vector(result.begin(), result.end()), std::vector(64, 7U));
 }
 
+TEST_F(Lifetimes, AStalledQueueDoesNotDelayTheReleaseOfWhatAnotherHasFinished) {
+  YOKE_NEEDS_BACKGROUND_WORK();
+  YOKE_SKIP_IF(on_cuda(), "CUDA may run the callbacks of all queues on one thread");
+  const Queue other(device);
+  // Each order of the two queues' addresses.
+  for (const auto& [stalled, running] : {std::pair(queue, other), std::pair(other, queue)}) {
+    const auto pending = std::make_shared<int>();
+    const auto finished = std::make_shared<int>();
+    Stall stall(stalled);
+    stalled.on_host([pending] {});
+    running.on_host([finished] {});
+    running.sync();
+    EXPECT_EQ(finished.use_count(), 1);
+    EXPECT_EQ(pending.use_count(), 2);
+    EXPECT_TRUE(stall.holding());
+    stall.end();
+    stalled.sync();
+    EXPECT_EQ(pending.use_count(), 1);
+  }
+}
+
 TEST_F(Lifetimes, ABufferOutlivesTheQueueThatFilledIt) {
   const Buffer<int> buffer = Queue(device).upload(counting<int>(100));
   EXPECT_EQ(queue.download(buffer), counting<int>(100));
