@@ -44,6 +44,9 @@ struct Allocation {
   std::mutex mutex;
   std::vector<Use> other_uses;
 
+  /// Makes a new buffer's uses so far part of its allocation, which other queues wait for.
+  void include_contents() noexcept { ready = home_use.load(std::memory_order_relaxed); }
+
   /// The last use on each queue. Only for a block that nobody refers to.
   [[nodiscard]] std::vector<Use> uses() const;
 };

@@ -19,11 +19,10 @@ bool belongs_elsewhere(const detail::QueueState& queue, const detail::Allocation
   return allocation != nullptr && allocation->device.get() != &queue.device();
 }
 
-/// Makes the first contents of a new buffer part of its allocation, which other queues wait for.
-void include_contents(const detail::SharedRegion& buffer) noexcept {
-  if (detail::Allocation* allocation = buffer->allocation) {
-    allocation->ready = allocation->home_use.load(std::memory_order_relaxed);
-  }
+void include_contents(const detail::QueueState& queue, const detail::SharedRegion& buffer) {
+  if (buffer->allocation == nullptr) return;
+  if (detail::Recorder* recorder = queue.recorder()) return recorder->note_new_contents(*buffer->allocation);
+  buffer->allocation->include_contents();
 }
 
 }  // namespace
@@ -48,7 +47,7 @@ detail::SharedRegion Queue::allocate_zeros(std::size_t count, std::size_t elemen
   detail::SharedRegion buffer = allocate(detail::Place::device, count, element_bytes, options);
   constexpr std::byte zero{};
   fill_region(buffer->reinterpret(1, 1), &zero);
-  include_contents(buffer);
+  include_contents(detail::Access::state(*this), buffer);
   return buffer;
 }
 
@@ -56,7 +55,7 @@ detail::SharedRegion Queue::allocate_copy(const detail::Region& from, const Allo
   detail::require_alive(from, "upload");
   detail::SharedRegion buffer = allocate(detail::Place::device, from.size(), from.element_bytes, options);
   copy_region(from, buffer.get());
-  include_contents(buffer);
+  include_contents(detail::Access::state(*this), buffer);
   return buffer;
 }
 

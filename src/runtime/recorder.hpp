@@ -27,6 +27,8 @@ class Recorder {
   virtual void launch(const CheckedLaunch& launch) = 0;
   virtual void native(FunctionRef<void()> block) = 0;
   virtual void keep(Allocation& allocation) = 0;
+  /// Says that the last command gives a new buffer its first contents.
+  virtual void note_new_contents(Allocation& /*allocation*/) {}
 };
 
 }  // namespace yoke::detail

@@ -1,4 +1,6 @@
+#include <chrono>
 #include <functional>
+#include <thread>
 
 #include "runtime/kernels.hpp"
 #include "transfer/windows.hpp"
@@ -42,6 +44,29 @@ TEST_P(Batches, BuffersMayBeMadeAndDroppedInside) {
     }
   });
   for (unsigned i = 0; i < kept.size(); ++i) EXPECT_EQ(queue.download(kept[i]), noise(100, 2 * i)) << i;
+}
+
+TEST_P(Batches, AnotherQueueWaitsForTheContentsOfBuffersMadeInside) {
+  YOKE_NEEDS_BACKGROUND_WORK();
+  const Queue other(device);
+  Buffer<int> uploaded;
+  Buffer<int> zeroed;
+  const auto make = [&] {
+    uploaded = queue.upload({1, 2, 3});
+    zeroed = queue.zeros<int>(3);
+  };
+  const Buffer<int> result = other.zeros<int>(6);
+  other.sync();
+  Stall stall(queue);
+  queue.batch(make);
+  other.copy(uploaded, result.slice(0, 3));
+  other.copy(zeroed, result.slice(3, 3));
+  // Were it not held, this gives the other queue time to run ahead.
+  const Event copied = other.record();
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  EXPECT_FALSE(copied.done());
+  stall.end();
+  EXPECT_EQ(other.download(result), (std::vector{1, 2, 3, 0, 0, 0}));
 }
 
 TEST_P(Batches, RandomCommandsHaveTheEffectsThatTheyWouldHaveOneByOne) {

@@ -1,3 +1,5 @@
+#include <vector>
+
 #include <yoke/queue.hpp>
 
 #include "runtime/access.hpp"
@@ -28,6 +30,13 @@ class BatchRecorder final : public ListRecorder {
     }
   }
 
+  void note_new_contents(Allocation& allocation) override { new_buffers_.push_back(&allocation); }
+
+  /// Call it once the commands are enqueued, while their list still keeps the buffers.
+  void include_new_contents() const noexcept {
+    for (Allocation* allocation : new_buffers_) allocation->include_contents();
+  }
+
  private:
   void add_unmerged(const Copy& copy) {
     if (copy.from.place != Place::host) {
@@ -41,6 +50,7 @@ class BatchRecorder final : public ListRecorder {
   }
 
   MergedUploads& merged_;
+  std::vector<Allocation*> new_buffers_;
 };
 
 void run_native_once(QueueState& queue, const RecordedNative& native) {
@@ -60,7 +70,8 @@ void Queue::batch(detail::FunctionRef<void()> block) const {
   const Queue self = *this;  // The block may drop the caller's handle.
   detail::QueueState& queue = detail::Access::state(self);
   detail::MergedUploads merged(queue);
-  const detail::CommandList list = detail::BatchRecorder(queue, merged).record(block);
+  detail::BatchRecorder recorder(queue, merged);
+  const detail::CommandList list = recorder.record(block);
   list.run(queue, [&] {
     merged.send(list.commands());
     for (const detail::Command& command : list.commands()) {
@@ -73,6 +84,7 @@ void Queue::batch(detail::FunctionRef<void()> block) const {
       }
     }
   });
+  recorder.include_new_contents();
   merged.finish();
 }
 
