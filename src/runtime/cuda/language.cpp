@@ -24,6 +24,11 @@ bool has_header(const std::filesystem::path& folder, const char* header) {
   return std::filesystem::exists(folder / header, ignored);
 }
 
+bool is_of_cccl(std::string_view header) {
+  return header.starts_with("cub/") || header.starts_with("thrust/") || header.starts_with("cuda/") ||
+         header.starts_with("nv/");
+}
+
 // Gathers the include folders of one installation after another, until both kinds of header are found.
 class HeaderSearch {
  public:
@@ -104,6 +109,11 @@ bool Language::is_system_folder(const std::string& folder) const {
          has_header(path, "cuda/std/version");
 }
 
+// A project may keep its copy of CUB among its own headers.
+bool Language::is_user_header(const std::string& folder, std::string_view name) const {
+  return !is_of_cccl(name) && !has_header(to_path(folder), runtime_header);
+}
+
 std::vector<std::string> Language::system_folders() const {
   return find_header_folders(nvrtc_library().expected_path());
 }
@@ -119,10 +129,9 @@ const char* Language::stand_in(std::string_view name) const {
 
 std::string Language::remedy(std::string_view name) const {
   const auto starts = [&](std::string_view prefix) { return name.starts_with(prefix); };
-  const bool of_cccl = starts("cub/") || starts("thrust/") || starts("cuda/") || starts("nv/");
   const bool of_runtime =
       starts("cuda_") || starts("cooperative_groups") || name == "mma.h" || name == "cuComplex.h";
-  if (!of_cccl && !of_runtime) return {};
+  if (!is_of_cccl(name) && !of_runtime) return {};
   return "It comes with the CUDA toolkit: set CUDA_PATH to one, or run 'pip install nvidia-cuda-runtime "
          "nvidia-cuda-cccl nvidia-cuda-crt' (for CUDA 12: nvidia-cuda-runtime-cu12 nvidia-cuda-cccl-cu12 "
          "nvidia-cuda-nvcc-cu12) or 'conda install cuda-cudart-dev cuda-cccl cuda-crt'";

@@ -17,6 +17,7 @@ class Language final : public detail::Language {
   [[nodiscard]] std::vector<std::string> system_folders() const override;
   [[nodiscard]] const char* stand_in(std::string_view name) const override;
   [[nodiscard]] std::string remedy(std::string_view name) const override;
+  [[nodiscard]] bool is_user_header(const std::string& folder, std::string_view name) const override;
 };
 
 /// The folders of the runtime's headers and of CUB's, in a toolkit, pip or conda layout. Those that were

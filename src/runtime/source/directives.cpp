@@ -79,6 +79,9 @@ Directives scan_directives(std::string_view text) {
 
     last_line = directive_words(content);
     if (first_lines.size() < 2) first_lines.push_back(last_line);
+    if (last_line.keyword == "define" || last_line.keyword == "undef") {
+      found.changed_macros.emplace_back(leading_identifier(last_line.rest));
+    }
     std::optional<Directive> directive = read_directive(last_line);
     if (!directive) continue;
     directive->begin = begin;
@@ -90,9 +93,9 @@ Directives scan_directives(std::string_view text) {
     found.list.push_back(std::move(*directive));
   }
 
-  found.has_guard = first_lines.size() == 2 && opens_guard(first_lines[0], first_lines[1]) &&
-                    last_line.keyword == "endif" && first_branch_spans_all(found.list);
-  if (found.has_guard) {
+  if (first_lines.size() == 2 && opens_guard(first_lines[0], first_lines[1]) &&
+      last_line.keyword == "endif" && first_branch_spans_all(found.list)) {
+    found.guard = found.changed_macros.front();
     found.list.pop_back();
     found.list.erase(found.list.begin());
   }

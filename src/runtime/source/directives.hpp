@@ -25,8 +25,10 @@ struct Directive {
 
 struct Directives {
   std::vector<Directive> list;
-  // Whether `#ifndef X`, `#define X` ... `#endif` encloses all of the file. Those are not in the list.
-  bool has_guard = false;
+  // X, if `#ifndef X`, `#define X` ... `#endif` encloses all of the file. Those are not in the list.
+  std::string guard;
+  // The macro of each `#define` and `#undef`.
+  std::vector<std::string> changed_macros;
   bool has_pragma_once = false;
   // Whether the file may look at other files by means that the loader does not follow.
   bool reads_unknown_files = false;

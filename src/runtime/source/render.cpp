@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 #include <yoke/error.hpp>
 
@@ -47,6 +48,22 @@ std::string with_exact_includes(const SourceFile& file) {
   return text.append(file.text, copied);
 }
 
+// Whether each file's guard is one that nothing else sets or clears. Any other is just a condition.
+std::vector<bool> find_sure_guards(const Source& source) {
+  std::map<std::string, std::size_t> changes;
+  for (const std::string& macro : scan_directives(source.defines).changed_macros) ++changes[macro];
+  for (const SourceFile& file : source.files) {
+    for (const std::string& macro : file.directives.changed_macros) ++changes[macro];
+  }
+  const std::string flags = join(source.flags, " ");
+  std::vector<bool> sure;
+  for (const SourceFile& file : source.files) {
+    const std::string& guard = file.directives.guard;
+    sure.push_back(!guard.empty() && changes[guard] == 1 && flags.find(guard) == std::string::npos);
+  }
+  return sure;
+}
+
 }  // namespace
 
 SourceWithHeaders render_with_headers(const Source& source) {
@@ -64,7 +81,11 @@ SourceWithHeaders render_with_headers(const Source& source) {
 class FlatSource::Writer {
  public:
   Writer(const Source& source, FlatSource& flat)
-      : source_(source), flat_(flat), open_(source.files.size()), seen_(source.files.size()) {}
+      : source_(source),
+        flat_(flat),
+        sure_guard_(find_sure_guards(source)),
+        open_(source.files.size()),
+        seen_(source.files.size()) {}
 
   void write_all() {
     mark(defines_name, 1);
@@ -126,12 +147,16 @@ class FlatSource::Writer {
   void write_include(const IncludeTarget& target) {
     if (target.kind == IncludeTarget::Kind::missing) return write(error_directive(target.problem));
     const SourceFile& file = source_.files[target.file];
-    const bool guarded = file.directives.has_guard || file.directives.has_pragma_once;
-    if (guarded && (open_[target.file] || seen_[target.file])) return;
+    const bool sure_guard = sure_guard_[target.file];
+    const bool conditional = !file.directives.guard.empty() && !sure_guard;
+    if ((sure_guard || file.directives.has_pragma_once) && (open_[target.file] || seen_[target.file])) return;
+    if (conditional && open_[target.file]) return;
     if (open_[target.file]) return write(error_directive(file.name + " includes itself, and has no guard"));
     seen_[target.file] = true;
     seen_in_branch_.back().push_back(target.file);
+    if (conditional) follow_branch(Directive::Kind::open_branch);
     write_file(target.file);
+    if (conditional) follow_branch(Directive::Kind::close_branch);
   }
 
   void follow_branch(Directive::Kind kind) {
@@ -145,6 +170,7 @@ class FlatSource::Writer {
 
   const Source& source_;
   FlatSource& flat_;
+  std::vector<bool> sure_guard_;
   std::vector<bool> open_;
   std::vector<bool> seen_;
   std::vector<std::vector<std::size_t>> seen_in_branch_{1};

@@ -93,6 +93,7 @@ class SourceLoader {
     for (std::string& folder : sorted.include_dirs) {
       (language.is_system_folder(folder) ? system_folders_ : user_folders_).push_back(std::move(folder));
     }
+    given_system_folders_ = system_folders_;
   }
 
   std::size_t add_text(const std::string& name, std::string_view bytes,
@@ -176,6 +177,9 @@ class SourceLoader {
     }
 
     std::vector<std::string> folders = user_folders_;
+    for (const std::string& folder : given_system_folders_) {
+      if (language_.is_user_header(folder, name)) folders.push_back(folder);
+    }
     if (include.quoted && folders_[from]) folders.insert(folders.begin(), *folders_[from]);
     if (to_path(name).is_absolute()) folders = {""};
     if (const auto path = find_in_folders(folders, name)) return {IncludeTarget::Kind::file, add_file(*path)};
@@ -220,6 +224,7 @@ class SourceLoader {
   std::map<std::string, std::size_t> known_;
   std::map<std::string, std::string_view> embedded_;
   std::vector<std::string> user_folders_;
+  std::vector<std::string> given_system_folders_;
   std::vector<std::string> system_folders_;
   bool asked_for_system_folders_ = false;
   std::size_t total_bytes_ = 0;

@@ -33,6 +33,10 @@ class Language {
   [[nodiscard]] virtual const char* stand_in(std::string_view /*name*/) const { return nullptr; }
   /// How to get a missing header, or nothing.
   [[nodiscard]] virtual std::string remedy(std::string_view /*name*/) const { return {}; }
+  /// Whether a header in an include folder for which `is_system_folder` holds is the user's all the same.
+  [[nodiscard]] virtual bool is_user_header(const std::string& /*folder*/, std::string_view /*name*/) const {
+    return false;
+  }
 };
 
 /// Where an include leads.

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "program/encodings.hpp"
+#include "runtime/cuda/language.hpp"
 #include "runtime/source/declarations.hpp"
 #include "runtime/source/render.hpp"
 #include "runtime/source/text.hpp"
@@ -102,6 +103,36 @@ TEST_F(SourceLoader, RepeatsAHeaderThatTheCompilerMayHaveSkippedOrThatHasNoGuard
       "#include <once.h>\n#include <list.h>\n#include <list.h>\n");
   EXPECT_EQ(occurrences(text, "once_body"), 3U);
   EXPECT_EQ(occurrences(text, "list_body"), 2U);
+}
+
+TEST_F(SourceLoader, RepeatsAHeaderWhoseGuardIsCleared) {
+  write_file(folder / "step.h", "#ifndef STEP\n#define STEP\nstep_body\n#endif\n");
+  EXPECT_EQ(occurrences(flat("#include <step.h>\n#undef STEP\n#include <step.h>\n"), "step_body"), 2U);
+}
+
+TEST_F(SourceLoader, RepeatsAHeaderThatFirstCameUnderAGuardWhichIsSetElsewhere) {
+  write_file(folder / "once.h", "#pragma once\nonce_body\n");
+  write_file(folder / "size.h", "#ifndef SIZE\n#define SIZE 16\n#include <once.h>\n#endif\n");
+  const std::string both = "#include <size.h>\n#include <once.h>\n";
+  const auto bodies = [&](const std::string& text, const CompileOptions& options) {
+    return occurrences(detail::FlatSource(load(text, options)).text(), "once_body");
+  };
+  EXPECT_EQ(bodies(both, {}), 1U);
+  EXPECT_EQ(bodies("#define SIZE 8\n" + both, {}), 2U);
+  EXPECT_EQ(bodies(both, {.defines = {"SIZE=8"}}), 2U);
+  EXPECT_EQ(bodies(both, {.flags = {"-w -DSIZE=8"}}), 2U);
+}
+
+TEST_F(SourceLoader, FollowsTheUsersHeadersInAFolderThatAlsoHoldsCub) {
+  std::filesystem::create_directory(folder / "cub");
+  write_file(folder / "cub/cub.cuh", "");
+  write_file(folder / "outer.h", "#include \"inner.h\"\n#include <cub/cub.cuh>\n");
+  write_file(folder / "inner.h", "inner_body\n");
+  const detail::Source source = detail::load_source("#include <outer.h>\n", {.include_dirs = {folder.path()}},
+                                                    detail::cuda::Language());
+  ASSERT_EQ(source.files.size(), 3U);
+  EXPECT_EQ(source.files[2].text, "inner_body\n");
+  EXPECT_EQ(source.system_stamps.size(), 1U);
 }
 
 TEST_F(SourceLoader, StopsAtACycleAndAtItsDepthLimit) {
