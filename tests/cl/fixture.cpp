@@ -1,8 +1,6 @@
 #include "fixture.hpp"
 
-#include <chrono>
 #include <numeric>
-#include <thread>
 
 namespace yoke::test {
 namespace {
@@ -62,12 +60,6 @@ Ints counting(std::size_t count, int first) {
     return ::testing::AssertionFailure() << error.call() << " gave " << error.code() << ": " << error.what();
   }
   return ::testing::AssertionFailure() << "nothing was thrown";
-}
-
-bool eventually(detail::FunctionRef<bool()> holds) {
-  for (int tries = 0; tries < 10'000 && !holds(); ++tries)
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  return holds();
 }
 
 OpenCL::OpenCL()

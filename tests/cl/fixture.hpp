@@ -21,9 +21,6 @@ Ints counting(std::size_t count, int first = 0);
 /// Succeeds if `f` throws an Error with exactly this status of this C function.
 ::testing::AssertionResult refused(cl::Result status, std::string_view call, detail::FunctionRef<void()> f);
 
-/// Waits for something that a driver's thread does, for at most ten seconds.
-bool eventually(detail::FunctionRef<bool()> holds);
-
 /// A GPU if there is one, else the first device, with one context and one built program for all tests, and a
 /// new profiling queue for each.
 class OpenCL : public ::testing::Test {

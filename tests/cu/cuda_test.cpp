@@ -3,7 +3,6 @@
 #include <condition_variable>
 #include <mutex>
 #include <numeric>
-#include <thread>
 
 #include <yoke/nvrtc.hpp>
 
@@ -59,11 +58,6 @@ cu::Result refusal(yoke::detail::FunctionRef<void()> call) {
     return static_cast<cu::Result>(error.code());
   }
   return cu::Result::success;
-}
-
-bool eventually(yoke::detail::FunctionRef<bool()> condition) {
-  for (int i = 0; i < 10000 && !condition(); ++i) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  return condition();
 }
 
 cu::StreamBatchMemOpParams write_operation(cu::DevicePtr address, std::uint32_t value) {

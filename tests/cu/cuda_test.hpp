@@ -26,9 +26,6 @@ Ints download(cu::DevicePtr memory, std::size_t count);
 /// The status that `call` throws; success if it throws nothing.
 cu::Result refusal(yoke::detail::FunctionRef<void()> call);
 
-/// Whether a condition comes true within ten seconds.
-bool eventually(yoke::detail::FunctionRef<bool()> condition);
-
 cu::StreamBatchMemOpParams write_operation(cu::DevicePtr address, std::uint32_t value);
 
 /// data/kernels.cu, compiled for the device.

@@ -1,5 +1,5 @@
 // Memory under load. Each loop runs to its count or for a part of a second, and prints how far it came;
-// YOKE_TEST_LONG=SECONDS gives each that long instead.
+// with YOKE_TEST_LONG set, each runs to its count.
 
 #include <malloc.h>
 #include <unistd.h>
@@ -13,7 +13,6 @@
 #include <thread>
 #include <utility>
 
-#include "core/os.hpp"
 #include "robustness/workload.hpp"
 
 namespace yoke::test {
@@ -47,7 +46,7 @@ class Load : public ::testing::Test {
 
   /// Calls `step` up to `count` times, for `share` of the time that a loop may take.
   static std::size_t repeat(std::size_t count, double share, detail::FunctionRef<void(std::size_t)> step) {
-    const double seconds = share * (long_run() ? std::stod(os::environment("YOKE_TEST_LONG")) : 0.3);
+    const double seconds = long_run() ? std::numeric_limits<double>::infinity() : share * 0.3;
     const Clock::time_point start = Clock::now();
     std::size_t done = 0;
     while (done < count && (done % 16 != 0 || seconds_from(start) < seconds)) step(done++);

@@ -3,13 +3,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <numeric>
 #include <span>
-#include <thread>
 #include <utility>
 
 #include "core/immortal.hpp"
@@ -81,15 +79,6 @@ std::size_t ring_copy_count(const Device& device) { return overrides_of(device).
 DriverControl* driver_control() { return fake_cuda() != nullptr ? fake_cuda() : opencl_shim(); }
 
 bool long_run() { return !os::environment("YOKE_TEST_LONG").empty(); }
-
-bool eventually(detail::FunctionRef<bool()> condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
-  return true;
-}
 
 ::testing::AssertionResult passes_in_fork(detail::FunctionRef<void()> body) {
   std::fflush(nullptr);

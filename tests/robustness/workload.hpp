@@ -34,9 +34,6 @@ DriverControl* driver_control();
 /// Whether YOKE_TEST_LONG is set, which asks for what is too slow for every run.
 bool long_run();
 
-/// Polls `condition`, for ten seconds at most.
-bool eventually(detail::FunctionRef<bool()> condition);
-
 /// Runs `body` in a forked child, which ends through its exit handlers. False if one of its expectations
 /// fails, or if it crashes or hangs.
 ::testing::AssertionResult passes_in_fork(detail::FunctionRef<void()> body);

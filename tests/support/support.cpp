@@ -1,9 +1,11 @@
 #include "support/support.hpp"
 
 #include <atomic>
+#include <chrono>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include <thread>
 
 #include "core/files.hpp"
 #include "core/os.hpp"
@@ -47,6 +49,15 @@ std::string built_file(std::string_view name) {
                                          << to_string(kind) << ": " << error.what();
   }
   return ::testing::AssertionFailure() << "nothing was thrown";
+}
+
+bool eventually(detail::FunctionRef<bool()> condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  return true;
 }
 
 std::string read_file(const std::string& path) {

@@ -21,6 +21,9 @@ std::string built_file(std::string_view name);
 /// Succeeds if `text` holds each of `words`.
 ::testing::AssertionResult holds(std::string_view text, std::initializer_list<std::string_view> words);
 
+/// Polls `condition`, for ten seconds at most.
+bool eventually(detail::FunctionRef<bool()> condition);
+
 std::string read_file(const std::string& path);
 
 /// Makes the file's folders too.
