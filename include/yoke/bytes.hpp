@@ -29,7 +29,10 @@ concept PlainRange = HasDataAndSize<R> && PlainData<DataElement<R>>;
 
 template <class T>
 concept PlainValue = PlainData<T> && !std::is_pointer_v<T> && !std::is_null_pointer_v<T> &&
-                     !HasDataAndSize<T> && !requires(T& value) { value.begin(); };
+                     !HasDataAndSize<T> && !requires(T& value) { value.begin(); } && !requires(T& value) {
+                       value.data();
+                       value.size();
+                     };
 
 }  // namespace detail
 
@@ -45,8 +48,8 @@ class WritableBytes {
     requires(!std::is_const_v<detail::DataElement<R>> &&
              (std::is_lvalue_reference_v<R> || detail::PointsAtElements<R>))
   constexpr WritableBytes(R&& range) noexcept
-      : WritableBytes(static_cast<void*>(std::data(range)),
-                      static_cast<std::size_t>(std::size(range)) * sizeof(detail::DataElement<R>)) {}
+      : WritableBytes(static_cast<void*>(std::ranges::data(range)),
+                      static_cast<std::size_t>(std::ranges::size(range)) * sizeof(detail::DataElement<R>)) {}
 
   template <detail::PlainValue T>
     requires(!std::is_const_v<T>)
@@ -69,8 +72,8 @@ class Bytes {
   template <class R>
     requires detail::PlainRange<const R>
   constexpr Bytes(const R& range) noexcept
-      : Bytes(static_cast<const void*>(std::data(range)),
-              static_cast<std::size_t>(std::size(range)) * sizeof(detail::DataElement<const R>)) {}
+      : Bytes(static_cast<const void*>(std::ranges::data(range)),
+              static_cast<std::size_t>(std::ranges::size(range)) * sizeof(detail::DataElement<const R>)) {}
 
   template <detail::PlainValue T>
   constexpr Bytes(const T& value) noexcept : Bytes(&value, sizeof(T)) {}

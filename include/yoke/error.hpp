@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iosfwd>
 #include <stdexcept>
 #include <string>
 
@@ -19,6 +20,11 @@ enum class ErrorKind {
 
 /// The enumerator's name.
 YOKE_API std::string to_string(ErrorKind kind);
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, ErrorKind kind) {
+  return out << to_string(kind);
+}
 
 /// The exception that yoke throws. `what()` says what failed, why, and what to do about it.
 class YOKE_API Error : public std::runtime_error {

@@ -17,6 +17,9 @@ struct GraphState;
 /// for all its handles.
 class YOKE_API Graph {
  public:
+  /// No graph, until one is assigned. Using it throws `invalid_argument`.
+  Graph() noexcept = default;
+
   [[nodiscard]] Device device() const;
 
   /// How many launches, fills, copies and native blocks it holds.

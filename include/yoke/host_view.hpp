@@ -4,8 +4,10 @@
 #include <span>
 #include <type_traits>
 
+#include <yoke/detail/ranges.hpp>
 #include <yoke/detail/region.hpp>
 #include <yoke/extents.hpp>
+#include <yoke/host_buffer.hpp>
 #include <yoke/view.hpp>
 
 namespace yoke {
@@ -77,17 +79,14 @@ concept AnyView = requires(const M& memory) { detail::region_of(memory); };
 
 /// A contiguous range in ordinary host memory.
 template <class R>
-concept HostRange = !AnyView<R> && requires(R& range) {
-  std::size(range);
-  requires std::is_pointer_v<decltype(std::data(range))>;
-};
+concept HostRange = !AnyView<R> && HasDataAndSize<R>;
 
 /// Whatever can be one end of a copy.
 template <class M>
 concept Memory = AnyView<M> || HostRange<M>;
 
 template <HostRange R>
-std::remove_pointer_t<decltype(std::data(std::declval<R&>()))>* element_pointer(R& range);
+DataElement<R>* element_pointer(R& range);
 template <AnyView V>
 typename V::element_type* element_pointer(V& view);
 
@@ -104,8 +103,8 @@ decltype(auto) to_region(M& memory) noexcept {
   } else {
     static_assert(std::is_trivially_copyable_v<Element<M>>,
                   "only trivially copyable types can be copied to a device");
-    return Region::flat(Place::host, std::data(memory), static_cast<std::size_t>(std::size(memory)),
-                        sizeof(Element<M>));
+    return Region::flat(Place::host, std::ranges::data(memory),
+                        static_cast<std::size_t>(std::ranges::size(memory)), sizeof(Element<M>));
   }
 }
 
@@ -121,6 +120,16 @@ template <detail::HostRange R>
 template <detail::HostRange R>
 [[nodiscard]] HostView<detail::Element<R>> view(R&& range, const Extents& shape) {
   return yoke::view(range).view(shape);
+}
+
+/// The same for a `HostBuffer`, which then counts as ordinary memory. Its own `view` moves in the background.
+template <class T>
+[[nodiscard]] HostView<T> view(const HostBuffer<T>& buffer) noexcept {
+  return yoke::view(std::span<T>(buffer.data(), buffer.size()));
+}
+template <class T>
+[[nodiscard]] HostView<T> view(const HostBuffer<T>& buffer, const Extents& shape) {
+  return yoke::view(buffer).view(shape);
 }
 
 }  // namespace yoke

@@ -142,7 +142,8 @@ constexpr Type deduce_type() noexcept {
 /// Says which kernel type the host type T is. Numbers, enums, complex numbers and the vendors' vector types
 /// are recognised; anything else is a struct. Specialise it for a type of your own:
 ///
-///     template <> struct yoke::KernelType<__half> { static constexpr Type value = Type::of(DType::float16);
+///     template <> struct yoke::KernelType<__half> {
+///       static constexpr Type value = Type::of(DType::float16);
 ///     };
 template <class T>
 struct KernelType {

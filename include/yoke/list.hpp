@@ -59,8 +59,8 @@ class List {
  private:
   template <class R>
   constexpr void refer_to(const R& items) noexcept {
-    size_ = static_cast<std::size_t>(std::size(items));
-    data_ = size_ == 0 ? nullptr : std::data(items);
+    size_ = static_cast<std::size_t>(std::ranges::size(items));
+    data_ = size_ == 0 ? nullptr : std::ranges::data(items);
   }
 
   const T* data_ = nullptr;

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include <yoke/device.hpp>
@@ -30,6 +31,10 @@ struct BinaryBytes {
   template <class Byte, std::size_t Size>
     requires(sizeof(Byte) == 1)
   BinaryBytes(const Byte (&array)[Size]) : BinaryBytes(std::span(array)) {}  // NOLINT(*-explicit-*)
+  // PTX as a C string. An array has its own size, since a binary holds zeros.
+  template <class Text>
+    requires(std::is_same_v<Text, const char*> || std::is_same_v<Text, char*>)
+  BinaryBytes(const Text& text) : bytes(text != nullptr ? text : "") {}  // NOLINT(*-explicit-*)
 
   std::string_view bytes;
 };

@@ -122,6 +122,9 @@ class YOKE_API Queue {
 
   /// The same, with arguments that were put together at run time.
   void launch(const Shape& shape, const Kernel& kernel, std::span<const Argument> arguments) const;
+  void launch(const Shape& shape, const Kernel& kernel, std::initializer_list<Argument> arguments) const {
+    launch(shape, kernel, std::span<const Argument>(arguments.begin(), arguments.size()));
+  }
 
   /// Records the launches, fills and copies that `block` makes on this queue, and runs none of them.
   [[nodiscard]] Graph capture(detail::FunctionRef<void()> block) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iosfwd>
 #include <string>
 #include <vector>
 
@@ -60,5 +61,11 @@ YOKE_API std::string to_string(const Signature& signature);
 YOKE_API std::string to_string(ParameterKind kind);
 /// The enumerator's name.
 YOKE_API std::string to_string(Check check);
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                             const Signature& signature) {
+  return out << to_string(signature);
+}
 
 }  // namespace yoke

@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>  // The lightest header with std::hash.
 #include <type_traits>
 
 namespace yoke::detail {
@@ -42,6 +43,23 @@ struct IntegerHandle {
   {
     return IntegerHandle(address.value - bytes);
   }
+  constexpr IntegerHandle& operator+=(std::size_t bytes) noexcept
+    requires is_address
+  {
+    return *this = *this + bytes;
+  }
+  constexpr IntegerHandle& operator-=(std::size_t bytes) noexcept
+    requires is_address
+  {
+    return *this = *this - bytes;
+  }
 };
 
 }  // namespace yoke::detail
+
+template <class Tag, class Integer, bool is_address>
+struct std::hash<yoke::detail::IntegerHandle<Tag, Integer, is_address>> {
+  std::size_t operator()(yoke::detail::IntegerHandle<Tag, Integer, is_address> handle) const noexcept {
+    return std::hash<Integer>()(handle.value);
+  }
+};

@@ -9,13 +9,13 @@ namespace yoke::detail {
 
 template <class R>
 concept HasDataAndSize = requires(R& range) {
-  requires std::is_pointer_v<decltype(std::data(range))>;
-  std::size(range);
+  std::ranges::data(range);
+  std::ranges::size(range);
 };
 
 /// A contiguous range's element, const if the range only reads.
 template <HasDataAndSize R>
-using DataElement = std::remove_pointer_t<decltype(std::data(std::declval<R&>()))>;
+using DataElement = std::remove_pointer_t<decltype(std::ranges::data(std::declval<R&>()))>;
 
 /// Whether R only points at its elements, as a span does.
 template <class R>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <yoke/error.hpp>
 #include <yoke/queue.hpp>
 
 #include "runtime/access.hpp"
@@ -83,7 +84,10 @@ struct RetiredSteps {
 }  // namespace
 
 GraphState& GraphState::of(const Graph& graph) {
-  if (!graph.state_) throw_moved_from("Graph");
+  if (!graph.state_) {
+    throw Error(ErrorKind::invalid_argument,
+                "this Graph is empty or was moved from; assign it the result of Queue::capture");
+  }
   graph.state_->device->require_usable();
   return *graph.state_;
 }
