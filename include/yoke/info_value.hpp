@@ -14,8 +14,9 @@
 namespace yoke {
 namespace detail {
 
-/// Specialised by the bindings for each attribute, info query and property.
-template <auto Key>
+/// Specialised by the bindings for each attribute, info query and property. The enum is a parameter because
+/// nvcc takes specialisations that differ only in the type of `Key` for one and the same.
+template <auto Key, class Enum = std::remove_const_t<decltype(Key)>>
 struct KeyType;
 
 template <class T>

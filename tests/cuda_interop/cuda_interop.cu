@@ -7,10 +7,24 @@
 #include <cstdio>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <vector>
 
+#include <yoke/cl.hpp>
+#include <yoke/cu.hpp>
+#include <yoke/dlpack.hpp>
 #include <yoke/interop.hpp>
+#include <yoke/nccl.hpp>
+#include <yoke/nvjitlink.hpp>
+#include <yoke/nvrtc.hpp>
 #include <yoke/yoke.hpp>
+
+// nvcc must read the bindings too.
+static_assert(std::is_same_v<yoke::ValueOf<yoke::cu::DeviceAttribute::warp_size>, int>);
+static_assert(std::is_same_v<yoke::ValueOf<yoke::cl::DeviceInfo::name>, std::string>);
+void launch_by_hand(yoke::cu::Function kernel, yoke::cu::DevicePtr x) {
+  yoke::cu::launch_kernel(kernel, {1}, {1}, 0, nullptr, yoke::cu::pack_arguments(2.0F, x));
+}
 
 namespace {
 

@@ -148,7 +148,8 @@ void emit_key_types(const Api& api, Output& output) {
   text.blank();
   text.open_namespace("yoke::detail");
   for (const std::string& name : enums) {
-    text.line("template <{0}::{1} Key>\nstruct KeyType<Key> : {0}::detail::Value<Key> {{}};", library, name);
+    text.line("template <auto Key>\nstruct KeyType<Key, {0}::{1}> : {0}::detail::Value<Key> {{}};", library,
+              name);
   }
   text.close_namespace("yoke::detail");
 }

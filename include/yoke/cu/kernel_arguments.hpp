@@ -38,7 +38,12 @@ class YOKE_API PackedArguments {
   std::size_t size() const noexcept { return pointers_.size(); }
 
  private:
-  std::vector<std::max_align_t> values_;
+  // nvcc crashes on a vector of std::max_align_t itself.
+  struct Word {
+    std::max_align_t storage;
+  };
+
+  std::vector<Word> values_;
   std::vector<void*> pointers_;
 };
 

@@ -7,13 +7,13 @@
 namespace yoke::cu {
 
 PackedArguments::PackedArguments(std::initializer_list<Bytes> arguments) {
-  const auto slots_for = [](Bytes argument) { return argument.size_bytes() / sizeof(std::max_align_t) + 1; };
+  const auto slots_for = [](Bytes argument) { return argument.size_bytes() / sizeof(Word) + 1; };
   std::size_t slots = 0;
   for (const Bytes argument : arguments) slots += slots_for(argument);
   values_.resize(slots);
   pointers_.reserve(arguments.size());
 
-  std::max_align_t* next = values_.data();
+  Word* next = values_.data();
   for (const Bytes argument : arguments) {
     if (argument.size_bytes() != 0) std::memcpy(next, argument.data(), argument.size_bytes());
     pointers_.push_back(next);

@@ -332,65 +332,65 @@ template <> struct Value<SemaphorePropertyKhr::device_handle_list_khr> { using t
 
 namespace yoke::detail {
 
-template <cl::CommandBufferInfoKhr Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::CommandBufferPropertyKhr Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::CommandQueueInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::ContextInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::ContextProperty Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::DeviceInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::DevicePartitionProperty Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::EventInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::GlContextInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::GlTextureInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::ImageInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::KernelArgInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::KernelExecInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::KernelInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::KernelSubGroupInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::KernelWorkGroupInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::MemInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::MemProperty Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::MutableCommandInfoKhr Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::NdrangeKernelCommandPropertyKhr Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::PipeInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::PlatformInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::ProfilingInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::ProgramBuildInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::ProgramInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::QueueProperty Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::SamplerInfo Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::SamplerProperty Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::SemaphoreInfoKhr Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
-template <cl::SemaphorePropertyKhr Key>
-struct KeyType<Key> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::CommandBufferInfoKhr> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::CommandBufferPropertyKhr> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::CommandQueueInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::ContextInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::ContextProperty> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::DeviceInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::DevicePartitionProperty> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::EventInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::GlContextInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::GlTextureInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::ImageInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::KernelArgInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::KernelExecInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::KernelInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::KernelSubGroupInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::KernelWorkGroupInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::MemInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::MemProperty> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::MutableCommandInfoKhr> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::NdrangeKernelCommandPropertyKhr> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::PipeInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::PlatformInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::ProfilingInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::ProgramBuildInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::ProgramInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::QueueProperty> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::SamplerInfo> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::SamplerProperty> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::SemaphoreInfoKhr> : cl::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cl::SemaphorePropertyKhr> : cl::detail::Value<Key> {};
 
 }  // namespace yoke::detail

@@ -284,27 +284,27 @@ template <> struct Value<LibraryOption::host_universal_function_and_data_table> 
 
 namespace yoke::detail {
 
-template <cu::CoredumpSettings Key>
-struct KeyType<Key> : cu::detail::Value<Key> {};
-template <cu::DeviceAttribute Key>
-struct KeyType<Key> : cu::detail::Value<Key> {};
-template <cu::DeviceP2PAttribute Key>
-struct KeyType<Key> : cu::detail::Value<Key> {};
-template <cu::FunctionAttribute Key>
-struct KeyType<Key> : cu::detail::Value<Key> {};
-template <cu::GraphMemAttribute Key>
-struct KeyType<Key> : cu::detail::Value<Key> {};
-template <cu::JitOption Key>
-struct KeyType<Key> : cu::detail::Value<Key> {};
-template <cu::LaunchAttributeId Key>
-struct KeyType<Key> : cu::detail::Value<Key> {};
-template <cu::LibraryOption Key>
-struct KeyType<Key> : cu::detail::Value<Key> {};
-template <cu::MemPoolAttribute Key>
-struct KeyType<Key> : cu::detail::Value<Key> {};
-template <cu::MemRangeAttribute Key>
-struct KeyType<Key> : cu::detail::Value<Key> {};
-template <cu::PointerAttribute Key>
-struct KeyType<Key> : cu::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cu::CoredumpSettings> : cu::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cu::DeviceAttribute> : cu::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cu::DeviceP2PAttribute> : cu::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cu::FunctionAttribute> : cu::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cu::GraphMemAttribute> : cu::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cu::JitOption> : cu::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cu::LaunchAttributeId> : cu::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cu::LibraryOption> : cu::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cu::MemPoolAttribute> : cu::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cu::MemRangeAttribute> : cu::detail::Value<Key> {};
+template <auto Key>
+struct KeyType<Key, cu::PointerAttribute> : cu::detail::Value<Key> {};
 
 }  // namespace yoke::detail
