@@ -3,11 +3,11 @@
 #include <array>
 #include <cstddef>
 #include <iosfwd>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <yoke/detail/shared.hpp>
 #include <yoke/export.hpp>
 
 namespace yoke {
@@ -95,9 +95,9 @@ class YOKE_API Pool {
 
  private:
   friend class Device;
-  Pool(std::shared_ptr<detail::DeviceState> device, bool pinned) noexcept;
+  Pool(detail::Shared<detail::DeviceState> device, bool pinned) noexcept;
 
-  std::shared_ptr<detail::DeviceState> device_;
+  detail::Shared<detail::DeviceState> device_;
   bool pinned_;
 };
 
@@ -120,9 +120,9 @@ class YOKE_API Device {
 
  private:
   friend struct detail::Access;
-  explicit Device(std::shared_ptr<detail::DeviceState> state) noexcept;
+  explicit Device(detail::Shared<detail::DeviceState> state) noexcept;
 
-  std::shared_ptr<detail::DeviceState> state_;
+  detail::Shared<detail::DeviceState> state_;
 };
 
 /// Every working device, CUDA's first. A backend or platform that is missing or broken adds none.

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <memory>
-
+#include <yoke/detail/shared.hpp>
 #include <yoke/export.hpp>
 
 namespace yoke {
@@ -25,9 +24,9 @@ class YOKE_API Event {
 
  private:
   friend struct detail::Access;
-  explicit Event(std::shared_ptr<detail::EventState> state) noexcept;
+  explicit Event(detail::Shared<detail::EventState> state) noexcept;
 
-  std::shared_ptr<detail::EventState> state_;
+  detail::Shared<detail::EventState> state_;
 };
 
 }  // namespace yoke

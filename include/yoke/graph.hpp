@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 
+#include <yoke/detail/shared.hpp>
 #include <yoke/device.hpp>
 #include <yoke/export.hpp>
 
@@ -27,9 +27,9 @@ class YOKE_API Graph {
 
  private:
   friend struct detail::GraphState;
-  explicit Graph(std::shared_ptr<detail::GraphState> state) noexcept;
+  explicit Graph(detail::Shared<detail::GraphState> state) noexcept;
 
-  std::shared_ptr<detail::GraphState> state_;
+  detail::Shared<detail::GraphState> state_;
 };
 
 }  // namespace yoke

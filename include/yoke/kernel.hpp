@@ -2,9 +2,9 @@
 
 #include <array>
 #include <cstddef>
-#include <memory>
 #include <string>
 
+#include <yoke/detail/shared.hpp>
 #include <yoke/device.hpp>
 #include <yoke/export.hpp>
 #include <yoke/signature.hpp>
@@ -49,7 +49,7 @@ class YOKE_API Kernel {
  private:
   friend struct detail::KernelAccess;
 
-  std::shared_ptr<const detail::KernelState> state_;
+  detail::Shared<const detail::KernelState> state_;
 };
 
 }  // namespace yoke

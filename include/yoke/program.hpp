@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
+#include <yoke/detail/shared.hpp>
 #include <yoke/device.hpp>
 #include <yoke/export.hpp>
 #include <yoke/kernel.hpp>
@@ -91,7 +91,7 @@ class YOKE_API Program {
 
   [[nodiscard]] detail::SharedRegion global_region(std::string_view name, std::size_t element_bytes) const;
 
-  std::shared_ptr<detail::ProgramState> state_;
+  detail::Shared<detail::ProgramState> state_;
 };
 
 /// Compiles CUDA C++ for a CUDA device and OpenCL C for an OpenCL device; a source that includes

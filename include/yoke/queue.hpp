@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <initializer_list>
-#include <memory>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -11,6 +10,7 @@
 #include <yoke/argument.hpp>
 #include <yoke/buffer.hpp>
 #include <yoke/detail/function.hpp>
+#include <yoke/detail/shared.hpp>
 #include <yoke/device.hpp>
 #include <yoke/event.hpp>
 #include <yoke/export.hpp>
@@ -107,7 +107,7 @@ class YOKE_API Queue {
   template <detail::Memory To>
   void fill(To&& to, const detail::Value<To>& value) const {
     static_assert(!std::is_const_v<detail::Element<To>>, "the destination of a fill is read-only");
-    fill_region(detail::to_region(to), std::addressof(value));
+    fill_region(detail::to_region(to), __builtin_addressof(value));
   }
 
   /// Runs a kernel. The count, types, constness and device of the arguments are checked against its
@@ -166,7 +166,7 @@ class YOKE_API Queue {
 
  private:
   friend struct detail::Access;
-  explicit Queue(std::shared_ptr<detail::QueueState> state) noexcept;
+  explicit Queue(detail::Shared<detail::QueueState> state) noexcept;
 
   [[nodiscard]] detail::SharedRegion allocate(detail::Place place, std::size_t count,
                                               std::size_t element_bytes, const AllocOptions& options) const;
@@ -181,7 +181,7 @@ class YOKE_API Queue {
   void launch_refs(const Shape& shape, const Kernel& kernel,
                    std::span<const detail::ArgumentRef> arguments) const;
 
-  std::shared_ptr<detail::QueueState> state_;
+  detail::Shared<detail::QueueState> state_;
 };
 
 }  // namespace yoke

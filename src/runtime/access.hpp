@@ -16,7 +16,7 @@ namespace yoke::detail {
 struct Access {
   static const std::shared_ptr<DeviceState>& state(const Device& device) {
     if (!device.state_) throw_moved_from("Device");
-    return device.state_;
+    return device.state_.owner<std::shared_ptr<DeviceState>>();
   }
   static QueueState& state(const Queue& queue) {
     if (!queue.state_) throw_moved_from("Queue");

@@ -12,7 +12,7 @@
 namespace yoke {
 namespace {
 
-detail::BlockPool& blocks_of(const std::shared_ptr<detail::DeviceState>& device, bool pinned) {
+detail::BlockPool& blocks_of(const detail::Shared<detail::DeviceState>& device, bool pinned) {
   if (!device) detail::throw_moved_from("Pool");
   device->require_usable();
   return device->pool(pinned ? detail::Place::pinned : detail::Place::device);
@@ -31,7 +31,7 @@ std::string to_string(DeviceKind kind) {
   return kind == DeviceKind::gpu ? "gpu" : kind == DeviceKind::cpu ? "cpu" : "accelerator";
 }
 
-Device::Device(std::shared_ptr<detail::DeviceState> state) noexcept : state_(std::move(state)) {}
+Device::Device(detail::Shared<detail::DeviceState> state) noexcept : state_(std::move(state)) {}
 
 const std::string& Device::name() const { return detail::Access::state(*this)->name(); }
 const std::string& Device::id() const { return detail::Access::state(*this)->id(); }
@@ -40,7 +40,7 @@ const DeviceProperties& Device::properties() const { return detail::Access::stat
 Pool Device::pool() const { return {detail::Access::state(*this), false}; }
 Pool Device::host_pool() const { return {detail::Access::state(*this), true}; }
 
-Pool::Pool(std::shared_ptr<detail::DeviceState> device, bool pinned) noexcept
+Pool::Pool(detail::Shared<detail::DeviceState> device, bool pinned) noexcept
     : device_(std::move(device)), pinned_(pinned) {}
 
 PoolStatistics Pool::statistics() const { return blocks_of(device_, pinned_).statistics(); }

@@ -19,7 +19,7 @@ std::shared_ptr<detail::EventState> detail::make_event(EventState state) {
           }};
 }
 
-Event::Event(std::shared_ptr<detail::EventState> state) noexcept : state_(std::move(state)) {}
+Event::Event(detail::Shared<detail::EventState> state) noexcept : state_(std::move(state)) {}
 
 bool Event::done() const {
   if (!state_) return true;

@@ -33,7 +33,7 @@ Queue::Queue(const Device& device, const QueueOptions& options) {
   state_ = detail::make_queue(state, state->backend().make_stream(options.priority));
 }
 
-Queue::Queue(std::shared_ptr<detail::QueueState> state) noexcept : state_(std::move(state)) {}
+Queue::Queue(detail::Shared<detail::QueueState> state) noexcept : state_(std::move(state)) {}
 
 Device Queue::device() const { return detail::Access::handle(detail::Access::state(*this).shared_device()); }
 

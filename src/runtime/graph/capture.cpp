@@ -43,7 +43,7 @@ GraphState& graph_on(const QueueState& queue, const Graph& graph, const char* ca
 }  // namespace
 }  // namespace detail
 
-Graph::Graph(std::shared_ptr<detail::GraphState> state) noexcept : state_(std::move(state)) {}
+Graph::Graph(detail::Shared<detail::GraphState> state) noexcept : state_(std::move(state)) {}
 
 Device Graph::device() const { return detail::Access::handle(detail::GraphState::of(*this).device); }
 

@@ -93,9 +93,9 @@ GraphState& GraphState::of(const Graph& graph) {
 }
 
 Graph GraphState::make(std::shared_ptr<DeviceState> device) {
-  return Graph({new GraphState(std::move(device)), [](GraphState* state) {
-                  if (!state->device->inherited()) delete state;
-                }});
+  return Graph(std::shared_ptr<GraphState>(new GraphState(std::move(device)), [](GraphState* state) {
+    if (!state->device->inherited()) delete state;
+  }));
 }
 
 GraphState::~GraphState() { const RetiredSteps retired(*device, std::move(steps)); }
