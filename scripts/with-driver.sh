@@ -15,6 +15,7 @@ export YOKE_CACHE_DIR=$scratch/yoke POCL_CACHE_DIR=${POCL_CACHE_DIR:-$scratch/po
 only_opencl() {
   mkdir "$scratch/vendors"
   echo "$1" >"$scratch/vendors/only.icd"
+  unset OCL_ICD_FILENAMES
   export OCL_ICD_VENDORS=$scratch/vendors YOKE_DEVICE=opencl
 }
 

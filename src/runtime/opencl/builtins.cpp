@@ -29,7 +29,7 @@ class BuiltinProgram final : public backend::Builtins {
     }
   }
 
-  void launch(backend::Stream& stream, const backend::BuiltinLaunch& launch) override {
+  void launch(backend::Stream& stream, const backend::BuiltinLaunch& launch) override try {
     const cl::Kernel kernel = kernels_[static_cast<std::size_t>(launch.kernel)].get();
     const std::size_t threads = (launch.threads + block_ - 1) / block_ * block_;
     // A kernel object holds its arguments, so only one thread at a time may launch it.
@@ -38,6 +38,8 @@ class BuiltinProgram final : public backend::Builtins {
     cl::set_kernel_arg(kernel, 1, buffer_of(*launch.from));
     cl::set_kernel_arg(kernel, 2, Bytes(launch.parameters));
     cl::enqueue_nd_range_kernel(static_cast<Stream&>(stream).handle(), kernel, {}, threads, block_);
+  } catch (const Error&) {
+    static_cast<Stream&>(stream).device().rethrow();
   }
 
   [[nodiscard]] bool flat_addresses() const noexcept override { return false; }

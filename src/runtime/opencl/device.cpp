@@ -11,6 +11,7 @@
 #include <yoke/queue.hpp>
 
 #include "bindings/support.hpp"
+#include "runtime/opencl/event.hpp"
 #include "runtime/opencl/memory.hpp"
 #include "runtime/opencl/stream.hpp"
 
@@ -46,8 +47,10 @@ class MappedMemory final : public backend::Memory {
 
   ~MappedMemory() override {
     try {
-      mapping_.unmap();
-      cl::finish(service_);
+      await([&] {
+        mapping_.unmap();
+        cl::finish(service_);
+      });
     } catch (...) {
       report_failed_release();
     }
@@ -152,7 +155,16 @@ void Device::open() {
   open_.store(true, std::memory_order_release);
 }
 
-std::unique_ptr<backend::Stream> Device::make_stream(Priority priority) {
+void Device::rethrow() const {
+  try {
+    if (open_.load(std::memory_order_acquire)) await([&] { cl::finish(service_); });
+  } catch (const Error& probe) {
+    if (probe.kind() == ErrorKind::device_lost) throw;
+  }
+  throw;
+}
+
+std::unique_ptr<backend::Stream> Device::make_stream(Priority priority) try {
   constexpr auto profiled = cl::CommandQueueProperties::profiling_enable;
   if (priority == Priority::normal || !cl::has_extension(handle_, "cl_khr_priority_hints") ||
       cl::version(platform_) < cl::Version{2, 0}) {
@@ -163,9 +175,11 @@ std::unique_ptr<backend::Stream> Device::make_stream(Priority priority) {
                                                                              : cl::QueuePriorityKhr::low_khr);
   return std::make_unique<Stream>(*this,
                                   cl::create_command_queue_with_properties(context(), handle_, properties));
+} catch (const Error&) {
+  rethrow();
 }
 
-std::unique_ptr<backend::Memory> Device::allocate(std::size_t bytes) {
+std::unique_ptr<backend::Memory> Device::allocate(std::size_t bytes) try {
   require_allocatable(bytes, description_.properties);
   Owned<cl::Mem> buffer = cl::create_buffer(context(), cl::MemFlags::read_write, bytes);
   if (description_.properties.kind != DeviceKind::cpu) {
@@ -174,9 +188,11 @@ std::unique_ptr<backend::Memory> Device::allocate(std::size_t bytes) {
     cl::finish(service_);
   }
   return std::make_unique<DeviceMemory>(std::move(buffer));
+} catch (const Error&) {
+  rethrow();
 }
 
-std::unique_ptr<backend::Memory> Device::allocate_pinned(std::size_t bytes) {
+std::unique_ptr<backend::Memory> Device::allocate_pinned(std::size_t bytes) try {
   const std::size_t padded_bytes = bytes + pinned_alignment;
   require_allocatable(padded_bytes, description_.properties);
   if (description_.properties.kind == DeviceKind::cpu) return std::make_unique<HeapMemory>(bytes);
@@ -186,6 +202,8 @@ std::unique_ptr<backend::Memory> Device::allocate_pinned(std::size_t bytes) {
       cl::enqueue_map_buffer(service_, buffer, true, cl::MapFlags::read | cl::MapFlags::write, 0,
                              padded_bytes),
       service_);
+} catch (const Error&) {
+  rethrow();
 }
 
 }  // namespace yoke::detail::opencl

@@ -38,6 +38,10 @@ class Device final : public backend::Device {
   [[nodiscard]] std::unique_ptr<backend::Builtins> load_builtins() override;
   void run_bound(FunctionRef<void()> block) override { block(); }
 
+  /// In a catch block, throws the failure on: as `device_lost` if a kernel's fault is behind it, since
+  /// NVIDIA's driver then answers many calls as if memory had run out.
+  [[noreturn]] void rethrow() const;
+
  private:
   void open();
 

@@ -128,10 +128,12 @@ std::shared_ptr<void> Kernel::retain(ParameterKind kind, const void* handle) {
   return std::make_shared<Owned<cl::Mem>>(cl::retain_mem_object(std::bit_cast<cl::Mem>(handle)));
 }
 
-void Kernel::launch(backend::Stream& stream, const Launch& launch) {
+void Kernel::launch(backend::Stream& stream, const Launch& launch) try {
   if (first_stream_.load(std::memory_order_relaxed) != &stream) [[unlikely]]
     return launch_elsewhere(stream, launch);
   enqueue_kernel(stream, first_, launch);
+} catch (const Error&) {
+  device_.rethrow();
 }
 
 void Kernel::launch_elsewhere(backend::Stream& stream, const Launch& launch) {

@@ -33,23 +33,29 @@ class UserEventGate final : public backend::Gate {
 Stream::Stream(Device& device, Owned<cl::CommandQueue> queue)
     : device_(device), queue_(std::move(queue)), skipped_tasks_(std::make_shared<CallbackErrors>()) {}
 
-std::unique_ptr<backend::Event> Stream::record(backend::Timing /*timing*/) {
+std::unique_ptr<backend::Event> Stream::record(backend::Timing /*timing*/) try {
   auto event = std::make_unique<Event>(device_.context(), cl::enqueue_marker_with_wait_list(queue_));
   flush();
   return event;
+} catch (const Error&) {
+  device_.rethrow();
 }
 
-bool Stream::wait(const backend::Event& event) {
+bool Stream::wait(const backend::Event& event) try {
   const auto* own = dynamic_cast<const Event*>(&event);
   if (own == nullptr || own->context() != device_.context()) return false;
   cl::enqueue_barrier_with_wait_list(queue_, own->handle());
   return true;
+} catch (const Error&) {
+  device_.rethrow();
 }
 
-std::unique_ptr<backend::Gate> Stream::hold() {
+std::unique_ptr<backend::Gate> Stream::hold() try {
   auto gate = std::make_unique<UserEventGate>(device_.context());
   cl::enqueue_barrier_with_wait_list(queue_, gate->handle());
   return gate;
+} catch (const Error&) {
+  device_.rethrow();
 }
 
 void Stream::call(UniqueFunction<void()> task) {

@@ -118,7 +118,7 @@ void in_reachable_pieces(const Stream& stream, const Copy& copy,
 
 }  // namespace
 
-void Stream::copy(const Copy& copy) {
+void Stream::copy(const Copy& copy) try {
   if (copy.from.place != Place::device)
     return in_reachable_pieces(*this, copy, write_buffer<Borrowed<Bytes>>);
   if (copy.to.place != Place::device)
@@ -133,16 +133,20 @@ void Stream::copy(const Copy& copy) {
   const Side middle = Side::on_device(detour).packed(copy.box);
   in_reachable_pieces(*this, {copy.from, middle, copy.box}, copy_buffer);
   in_reachable_pieces(*this, {middle, copy.to, copy.box}, copy_buffer);
+} catch (const Error&) {
+  device_.rethrow();
 }
 
-void Stream::copy_pageable(const Copy& copy) {
+void Stream::copy_pageable(const Copy& copy) try {
   await([&] {
     in_reachable_pieces(*this, copy,
                         copy.from.place == Place::device ? read_buffer<WritableBytes> : write_buffer<Bytes>);
   });
+} catch (const Error&) {
+  device_.rethrow();
 }
 
-void Stream::fill(const Fill& fill) {
+void Stream::fill(const Fill& fill) try {
   constexpr std::size_t largest_pattern = 128;
   const std::size_t size = fill.pattern.size();
   if (!std::has_single_bit(size) || size > largest_pattern || fill.to.offset_bytes % size != 0) {
@@ -161,6 +165,8 @@ void Stream::fill(const Fill& fill) {
     }
   }
   repeat_first_row(*this, fill.to, fill.box);
+} catch (const Error&) {
+  device_.rethrow();
 }
 
 }  // namespace yoke::detail::opencl
