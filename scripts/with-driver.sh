@@ -10,6 +10,10 @@ export YOKE_TEST_BIN=${YOKE_TEST_BIN:-$PWD/build/bin}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export YOKE_CACHE_DIR=$scratch/yoke POCL_CACHE_DIR=${POCL_CACHE_DIR:-$scratch/pocl}
+support=$(cd "$(dirname "$0")/.." && pwd)/tests/support
+export TSAN_OPTIONS=${TSAN_OPTIONS:-suppressions=$support/tsan.supp}
+export LSAN_OPTIONS=${LSAN_OPTIONS:-suppressions=$support/lsan.supp:print_suppressions=0}
+export ASAN_OPTIONS=${ASAN_OPTIONS:-protect_shadow_gap=0} # The CUDA driver maps memory there.
 
 # Makes one OpenCL implementation the only one.
 only_opencl() {

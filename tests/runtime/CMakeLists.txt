@@ -5,7 +5,5 @@ target_link_libraries(yoke_runtime_fixture PUBLIC yoke_test_support yoke_driver_
 find_package(rapidcheck REQUIRED)
 yoke_add_test(runtime_test LIBRARIES yoke_runtime_fixture rapidcheck)
 foreach(driver fake pocl oclgrind cuda)
-  yoke_run_test(NAME runtime.${driver} DRIVER ${driver} COMMAND runtime_test ENVIRONMENT
-    TSAN_OPTIONS=suppressions=tests/runtime/data/tsan.supp
-    LSAN_OPTIONS=suppressions=tests/runtime/data/lsan.supp:print_suppressions=0)
+  yoke_run_test(NAME runtime.${driver} DRIVER ${driver} COMMAND runtime_test)
 endforeach()
