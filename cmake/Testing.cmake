@@ -40,6 +40,9 @@ function(yoke_run_test)
   if(NOT arg_DRIVER)
     set(arg_DRIVER any)
   endif()
+  if(arg_DRIVER STREQUAL oclgrind AND CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize=thread)
+    set(program sh -c "echo 'skipped: Oclgrind orders events through plain variables, unseen by ThreadSanitizer' && exit 77")
+  endif()
   add_test(NAME ${arg_NAME} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND ${PROJECT_SOURCE_DIR}/scripts/with-driver.sh ${arg_DRIVER} env ${arg_ENVIRONMENT} ${program} ${arg_COMMAND})
   set_tests_properties(${arg_NAME} PROPERTIES

@@ -13,7 +13,8 @@ export YOKE_CACHE_DIR=$scratch/yoke POCL_CACHE_DIR=${POCL_CACHE_DIR:-$scratch/po
 support=$(cd "$(dirname "$0")/.." && pwd)/tests/support
 export TSAN_OPTIONS=${TSAN_OPTIONS:-suppressions=$support/tsan.supp}
 export LSAN_OPTIONS=${LSAN_OPTIONS:-suppressions=$support/lsan.supp:print_suppressions=0}
-export ASAN_OPTIONS=${ASAN_OPTIONS:-protect_shadow_gap=0} # The CUDA driver maps memory there.
+# The CUDA driver maps memory in the shadow gap, and the leak check can crash on a loaded library's thread-locals.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-protect_shadow_gap=0:intercept_tls_get_addr=0}
 
 # Makes one OpenCL implementation the only one.
 only_opencl() {
@@ -29,7 +30,10 @@ case $driver in
     [[ -e $YOKE_CUDA_LIBRARY ]] || YOKE_CUDA_LIBRARY=$YOKE_TEST_BIN/libfake_cuda.dll
     ;;
   pocl) only_opencl "$(cat /etc/OpenCL/vendors/pocl.icd)" ;;
-  oclgrind) only_opencl "$(find /usr/lib -name liboclgrind-rt-icd.so -print -quit)" ;;
+  oclgrind)
+    only_opencl "$(find /usr/lib -name liboclgrind-rt-icd.so -print -quit)"
+    ASAN_OPTIONS+=:new_delete_type_mismatch=0 # Oclgrind deletes an image as a buffer.
+    ;;
   cuda)
     if [[ ! -e /dev/nvidiactl && ! -e /dev/dxg ]]; then
       echo "skipped: this machine has no NVIDIA GPU"

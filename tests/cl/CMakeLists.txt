@@ -7,6 +7,7 @@ yoke_run_test(NAME cl.pocl DRIVER pocl COMMAND cl_test --gtest_filter=-OldPlatfo
 if(EXISTS /etc/OpenCL/vendors/pocl.icd AND NOT CMAKE_CROSSCOMPILING)
   add_library(old_opencl MODULE old_platform/icd.cpp)
   target_link_libraries(old_opencl PRIVATE yoke_opencl_headers)
+  target_compile_definitions(old_opencl PRIVATE CL_TARGET_OPENCL_VERSION=300)
   add_dependencies(cl_test old_opencl)
   set(vendors ${CMAKE_CURRENT_BINARY_DIR}/vendors)
   file(GENERATE OUTPUT ${vendors}/old.icd CONTENT "$<TARGET_FILE:old_opencl>\n")
