@@ -9,8 +9,8 @@ namespace yoke::bench {
 namespace {
 
 double measured(const std::string& words, const std::string& arguments) {
-  return std::stod(
-      output_of("YOKE_CHECK=" + words + " '" + built_file("yoke_bench_checker_child") + "' " + arguments));
+  return std::stod(output_of("YOKE_CHECK=" + words + " " +
+                             shell_word(built_file("yoke_bench_checker_child")) + " " + arguments));
 }
 
 void race_checker(benchmark::State& state, const std::string& arguments, const std::vector<Target>& targets) {

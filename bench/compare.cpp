@@ -85,6 +85,12 @@ void verify(bool right, const std::string& what) {
   if (!right) throw std::runtime_error("wrong result: " + what);
 }
 
+std::string shell_word(const std::string& text) {
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return word + "'";
+}
+
 std::string output_of(const std::string& command) {
   std::FILE* pipe = popen(command.c_str(), "r");
   if (pipe == nullptr) throw std::runtime_error("cannot start: " + command);
@@ -102,7 +108,7 @@ std::string built_file(const std::string& name) {
 }
 
 Runner in_new_process(std::string name, const std::string& mode) {
-  return {std::move(name), [command = "'" + built_file("yoke_bench_child") + "' " + mode] {
+  return {std::move(name), [command = shell_word(built_file("yoke_bench_child")) + " " + mode] {
             const std::string text = output_of(command);
             if (text.starts_with("unavailable")) throw Error(ErrorKind::unavailable, text);
             return std::stod(text);

@@ -58,6 +58,9 @@ Runner timed(std::string name, Work work, double units = 1) {
           }};
 }
 
+/// The text as one word for the shell.
+std::string shell_word(const std::string& text);
+
 /// What a shell command prints. Throws if it fails.
 std::string output_of(const std::string& command);
 

@@ -16,10 +16,10 @@ namespace {
 // The difference between two runs of different lengths leaves out the start and the end.
 Runner counted(const std::string& name, const std::string& mode) {
   const auto instructions = [mode](int calls) {
-    const std::string report =
-        output_of("YOKE_CUDA_LIBRARY='" + built_file("libnull_cuda.so") +
-                  "' valgrind --tool=callgrind --callgrind-out-file=/dev/null '" +
-                  built_file("yoke_bench_child") + "' " + mode + " " + std::to_string(calls) + " 2>&1");
+    const std::string report = output_of("YOKE_CUDA_LIBRARY=" + shell_word(built_file("libnull_cuda.so")) +
+                                         " valgrind --tool=callgrind --callgrind-out-file=/dev/null " +
+                                         shell_word(built_file("yoke_bench_child")) + " " + mode + " " +
+                                         std::to_string(calls) + " 2>&1");
     const std::string label = "Collected :";
     return std::stod(report.substr(report.find(label) + label.size()));
   };

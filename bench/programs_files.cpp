@@ -125,13 +125,6 @@ void race_read_file(benchmark::State& state, const Device& device, const std::st
   for (const auto& half : halves) verify(is_source(queue.download_array(half).data(), gibibyte), "read_file");
 }
 
-// For the shell.
-std::string quoted(const std::string& word) {
-  std::string text = "'";
-  for (const char c : word) text += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return text + "'";
-}
-
 void race_run(benchmark::State& state, const Device& device) {
   if (!std::filesystem::exists(built_file("yoke")))
     throw Error(ErrorKind::unavailable, "the command is not built");
@@ -143,8 +136,8 @@ void race_run(benchmark::State& state, const Device& device) {
   write_and_sync(folder / "in.npy", header, 1);
   std::ofstream(folder / "touch.yk")
       << "#include <yoke/kernel.h>\nKERNEL void touch(GLOBAL uchar* x) { x[0] += 1; }\n";
-  const std::string command = "cd " + quoted(folder / "") + " && YOKE_DEVICE=" + device.id() + " " +
-                              quoted(built_file("yoke")) +
+  const std::string command = "cd " + shell_word(folder / "") + " && YOKE_DEVICE=" + device.id() + " " +
+                              shell_word(built_file("yoke")) +
                               " run touch.yk touch inout=in.npy,out.npy --exactly 1";
   const auto afresh = [&](const char* name, const char* file, const std::function<void()>& work) {
     return Runner{name, [path = folder / file, work] {

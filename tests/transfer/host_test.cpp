@@ -44,7 +44,7 @@ TEST(Plans, FitTheRingAndTheCoresAtEverySize) {
         ASSERT_GE(plan->min_chunk_pieces, 1U);
         ASSERT_LE(plan->min_chunk_pieces, plan->max_chunk_pieces);
         ASSERT_LE(plan->lap_pieces, detail::transfer::Job::window);
-        ASSERT_LE(plan->lap_pieces * plan->piece_bytes, detail::transfer::Ring::capacity_bytes);
+        ASSERT_LE(plan->lap_pieces * plan->piece_bytes, detail::transfer::Ring::lap_bytes);
       }
     }
   }

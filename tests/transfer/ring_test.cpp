@@ -70,7 +70,7 @@ TEST_F(Ring, ServesASecondDeviceWithinThePinnedLimit) {
   EXPECT_GE(others.staged_count, 2U);
   if (on_fake()) {
     device.host_pool().trim();
-    EXPECT_LE(fake_cuda()->pinned_bytes(), 33U << 20) << "devices in their primary contexts share one ring";
+    EXPECT_LE(fake_cuda()->pinned_bytes(), 41U << 20) << "devices in their primary contexts share one ring";
   }
 }
 

@@ -111,7 +111,7 @@ TEST_F(Sharing, ACopyThatWaitsForItsQueueHoldsNeitherTheThreadsNorTheRing) {
 
 TEST_F(Sharing, AnUploadIsLeftInTheRingForABusyQueueAndOthersGoAroundIt) {
   use_the_whole_ring();
-  const Octets first = noise(12 << 20, 1);
+  const Octets first = noise(16 << 20, 1);
   const Octets second = noise(large, 2);
   const auto parked = other.alloc<std::uint8_t>(2 * first.size());
   const auto passing = queue.alloc<std::uint8_t>(large);
@@ -130,6 +130,20 @@ TEST_F(Sharing, AnUploadIsLeftInTheRingForABusyQueueAndOthersGoAroundIt) {
   other.sync();
   EXPECT_TRUE(contents(parked.slice(0, first.size())) == first);
   EXPECT_TRUE(contents(parked.slice(first.size(), first.size())) == first);
+}
+
+TEST_F(Sharing, AProgramMayHoldAQueueUntilACopyOf32MiBHasReturned) {
+  use_the_whole_ring();
+  const Octets source = noise(32 << 20, 1);
+  const auto buffer = queue.alloc<std::uint8_t>(source.size());
+  queue.copy(noise(source.size(), 2), buffer);
+  queue.sync();
+
+  Hold hold(queue);
+  queue.copy(source, buffer);
+  EXPECT_TRUE(hold.holding());
+  hold.end();
+  EXPECT_TRUE(contents(buffer) == source);
 }
 
 TEST_F(Sharing, ACopyGoesOnByTheDriverIfTheThreadsAreHeldUp) {

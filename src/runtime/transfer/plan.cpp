@@ -25,7 +25,7 @@ Plan plan_for_file(const Copy& copy, unsigned cores) {
   return {.piece_bytes = piece_bytes,
           .max_chunk_pieces = 4 * mib / piece_bytes,
           .min_chunk_pieces = 2,
-          .lap_pieces = Ring::capacity_bytes / piece_bytes,
+          .lap_pieces = Ring::lap_bytes / piece_bytes,
           .helpers = static_cast<unsigned>(
               std::min({spare_cores(cores), std::size_t{Job::max_helpers}, copy.box.size_bytes() / mib}))};
 }
@@ -59,7 +59,7 @@ std::optional<Plan> plan_for(const Copy& copy, unsigned cores) {
   plan.stores = cached ? Stores::cached : Stores::streaming;
 
   plan.piece_bytes = std::max((huge ? 128 * kib : 64 * kib) / effort_per_byte, 2 * kib);
-  plan.lap_pieces = std::min(Ring::capacity_bytes / plan.piece_bytes, Job::window);
+  plan.lap_pieces = std::min(Ring::lap_bytes / plan.piece_bytes, Job::window);
   plan.max_chunk_pieces = std::min(plan.lap_pieces / 4, (huge ? 8 * mib : 4 * mib) / plan.piece_bytes);
   plan.min_chunk_pieces = std::min(plan.max_chunk_pieces, 256 * kib / plan.piece_bytes);
   return plan;

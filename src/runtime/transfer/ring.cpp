@@ -81,7 +81,7 @@ Ring::~Ring() {
 
 std::size_t Ring::room() {
   std::erase_if(loans_, [](const Loan& loan) { return loan.part.parked && loan_ended(*loan.event, false); });
-  std::size_t bytes = capacity_bytes;
+  std::size_t bytes = lap_bytes;
   for (const Loan& loan : loans_) bytes = loan.part.parked ? std::min(bytes, loan.part.begin) : bytes;
   return bytes;
 }
@@ -93,9 +93,10 @@ std::byte* Ring::give(const Part& part) {
   return memory_->host() + part.begin;
 }
 
-std::byte* Ring::take(std::size_t bytes, const Timeline& queue, std::chrono::nanoseconds patience) {
+std::byte* Ring::take(std::size_t bytes, std::size_t room, const Timeline& queue,
+                      std::chrono::nanoseconds patience) {
   const std::size_t after_last = page_after(last_.end);
-  const std::size_t begin = after_last + bytes <= room() ? after_last : 0;
+  const std::size_t begin = after_last + bytes <= room ? after_last : 0;
   const Part part{begin, begin + bytes};
 
   const auto deadline = std::chrono::steady_clock::now() + patience;
@@ -113,8 +114,7 @@ std::byte* Ring::take(std::size_t bytes, const Timeline& queue, std::chrono::nan
 
 std::byte* Ring::park(std::size_t bytes) {
   const std::size_t size = page_after(bytes);
-  for (std::size_t end = capacity_bytes;
-       size <= most_parked_bytes && end >= capacity_bytes - most_parked_bytes + size;) {
+  for (std::size_t end = capacity_bytes; end >= never_parked_bytes + size;) {
     const Part part{end - size, end, true};
     const auto in_the_way = std::find_if(loans_.begin(), loans_.end(), [&](const Loan& loan) {
       return loan.part.overlaps(part) && !loan_ended(*loan.event, false);

@@ -17,13 +17,15 @@ namespace yoke::detail::transfer {
 /// The pinned memory that pageable copies pass through. Only the holder of a `Job` may use one.
 ///
 /// An upload ends with the device still reading its part. That is short if its queue was idle. One behind a
-/// busy queue may stay for any time, so it is parked at the top, and the lowest quarter is always there for
-/// others.
+/// busy queue may stay for any time, so it is parked at the top, and the bottom is always there for others.
 class Ring {
  public:
-  static constexpr std::size_t capacity_bytes = std::size_t{32} << 20;
-  static constexpr std::size_t half_bytes = capacity_bytes / 2;
-  static constexpr std::size_t most_parked_bytes = capacity_bytes / 4 * 3;
+  /// The most that one copy uses, and the most that is parked. Programs may count on the latter: they can
+  /// hold a queue until such uploads have returned.
+  static constexpr std::size_t lap_bytes = std::size_t{32} << 20;
+  static constexpr std::size_t half_bytes = lap_bytes / 2;
+  static constexpr std::size_t never_parked_bytes = lap_bytes / 4;
+  static constexpr std::size_t capacity_bytes = never_parked_bytes + lap_bytes;
   /// Two rings are all that a process pins.
   static constexpr std::size_t max_rings = 2;
 
@@ -41,9 +43,10 @@ class Ring {
   /// The most that `take` can give at present.
   [[nodiscard]] std::size_t room();
 
-  /// The next `bytes` of that room, once no earlier upload reads them. Null if another queue's still does
+  /// The next `bytes` of that `room`, once no earlier upload reads them. Null if another queue's still does
   /// after `patience`.
-  std::byte* take(std::size_t bytes, const Timeline& queue, std::chrono::nanoseconds patience);
+  std::byte* take(std::size_t bytes, std::size_t room, const Timeline& queue,
+                  std::chrono::nanoseconds patience);
 
   /// The highest free room to park in, without a wait. Null if there is none.
   std::byte* park(std::size_t bytes);

@@ -38,8 +38,7 @@ Plan with_lap_of(Plan plan, std::size_t bytes) {
 bool park_upload(const Lane& lane, const Copy& copy, const Plan& plan) {
   const std::size_t bytes = copy.box.size_bytes();
   // Only memory is sure to go in one turn.
-  if (copy.from.file != nullptr ||
-      bytes > std::min(Ring::most_parked_bytes, plan.lap_pieces * plan.piece_bytes))
+  if (copy.from.file != nullptr || bytes > std::min(Ring::lap_bytes, plan.lap_pieces * plan.piece_bytes))
     return false;
   while (true) {
     std::shared_ptr<backend::Event> own_earlier;
@@ -73,15 +72,15 @@ std::size_t staged_copy(const Lane& lane, const Copy& copy, const Plan& plan) {
     Job job(bytes - at);
     Ring* const ring = job ? Ring::of(lane.device) : nullptr;
     if (ring == nullptr) return at;
+    const std::size_t room = ring->room();
     // With half of the ring each, one turn fills its part while the device reads the last one's.
-    const Plan turn =
-        with_lap_of(plan, std::min(ring->room(), job.contested() ? Ring::half_bytes : Ring::capacity_bytes));
+    const Plan turn = with_lap_of(plan, job.contested() ? std::min(room, Ring::half_bytes) : room);
     // The bus needs far less for the whole ring, so an upload that takes longer is held up by foreign work.
     constexpr std::chrono::milliseconds patience(20);
-    std::byte* const lap =
-        turn.lap_pieces == 0
-            ? nullptr
-            : ring->take(std::min(bytes - at, turn.lap_pieces * turn.piece_bytes), *lane.timeline, patience);
+    std::byte* const lap = turn.lap_pieces == 0
+                               ? nullptr
+                               : ring->take(std::min(bytes - at, turn.lap_pieces * turn.piece_bytes), room,
+                                            *lane.timeline, patience);
     if (lap == nullptr) return at;
 
     TurnResult result = run_turn(lane.stream, copy, at, turn, job, lap);
