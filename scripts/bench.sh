@@ -12,7 +12,7 @@ done
 # Nothing may be slower than the plain driver on a smaller machine either.
 if [[ $# -eq 0 ]]; then
   for limit in "taskset -c 0-1" "taskset -c 0-3" "env YOKE_BENCH_NO_HUGE_PAGES=1"; do
-    echo "With $limit:"
+    echo "With $limit, where only the target against the driver applies:"
     read -ra prefix <<<"$limit"
     scripts/with-driver.sh any "${prefix[@]}" build-release/bin/yoke_bench_programs \
       '--benchmark_filter=^(threads_.*/8|download_vector|read_file/disk)/'

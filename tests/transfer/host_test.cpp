@@ -10,16 +10,18 @@ detail::Side host_side(Octets& bytes, std::size_t offset) {
   return detail::Side::on_host(std::as_writable_bytes(std::span(bytes)).data() + offset, detail::Place::host);
 }
 
-TEST(StreamingStores, CopyAnyLengthAtAnyAlignmentAndNoMore) {
+TEST(Stores, CopyAnyLengthAtAnyAlignmentAndNoMore) {
+  using detail::transfer::Stores;
   Octets source = noise(60'000, 1);
-  for (const std::size_t size : {1, 2047, 2048, 16'383, 16'384, 16'447, 32'768, 50'001}) {
-    for (std::size_t offset = 0; offset < 70; offset += 7) {
-      Octets target = noise(source.size(), 2);
-      Octets expected = target;
-      std::memcpy(&expected[offset], &source[3], size);
-      detail::transfer::copy_on_host({host_side(source, 3), host_side(target, offset), {size}},
-                                     detail::transfer::Stores::streaming);
-      ASSERT_TRUE(target == expected) << size << " at " << offset;
+  for (const Stores stores : {Stores::streaming, Stores::demoted}) {
+    for (const std::size_t size : {1, 2047, 2048, 16'383, 16'384, 16'447, 32'768, 50'001}) {
+      for (std::size_t offset = 0; offset < 70; offset += 7) {
+        Octets target = noise(source.size(), 2);
+        Octets expected = target;
+        std::memcpy(&expected[offset], &source[3], size);
+        detail::transfer::copy_on_host({host_side(source, 3), host_side(target, offset), {size}}, stores);
+        ASSERT_TRUE(target == expected) << size << " at " << offset;
+      }
     }
   }
 }

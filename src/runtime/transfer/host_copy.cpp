@@ -1,5 +1,6 @@
 #include "runtime/transfer/host_copy.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 
@@ -55,14 +56,28 @@ __attribute__((target("avx2"))) void stream_row_avx2(std::byte* to, const std::b
   std::memcpy(to + done, from + done, bytes - done);
 }
 
-RowCopier streaming_copier() { return __builtin_cpu_supports("avx2") ? stream_row_avx2 : copy_row_portably; }
+// A processor without CLDEMOTE takes it as an instruction that does nothing.
+__attribute__((target("cldemote"))) void copy_row_and_demote(std::byte* to, const std::byte* from,
+                                                             std::size_t bytes) {
+  constexpr std::size_t run_bytes = 16 << 10;
+  for (std::size_t done = 0; done < bytes; done += run_bytes) {
+    const std::size_t count = std::min(run_bytes, bytes - done);
+    std::memcpy(to + done, from + done, count);
+    for (std::size_t at = done; at < done + count; at += line_bytes) _cldemote(to + at);
+  }
+}
+
+RowCopier copier_for(Stores stores) {
+  if (stores == Stores::demoted) return copy_row_and_demote;
+  return stores == Stores::streaming && __builtin_cpu_supports("avx2") ? stream_row_avx2 : copy_row_portably;
+}
 
 // Streaming stores are not ordered with the store that announces them.
 void drain_streaming_stores() { _mm_sfence(); }
 
 #else
 
-RowCopier streaming_copier() { return copy_row_portably; }
+RowCopier copier_for(Stores /*stores*/) { return copy_row_portably; }
 void drain_streaming_stores() {}
 
 #endif
@@ -82,8 +97,7 @@ void prefetch_row([[maybe_unused]] const std::byte* to, [[maybe_unused]] const s
 void copy_on_host(const Copy& copy, Stores stores) noexcept {
   const Box& box = copy.box;
   const bool narrow = box.width_bytes < min_streamed_bytes;
-  const bool streaming = stores == Stores::streaming && !narrow;
-  const RowCopier copy_row = streaming ? streaming_copier() : copy_row_portably;
+  const RowCopier copy_row = narrow ? copy_row_portably : copier_for(stores);
   const std::size_t to_pitch = copy.to.row_pitch_bytes;
   const std::size_t from_pitch = copy.from.row_pitch_bytes;
   for (std::size_t slice = 0; slice < box.slices; ++slice) {
@@ -96,7 +110,7 @@ void copy_on_host(const Copy& copy, Stores stores) noexcept {
       copy_row(to + row * to_pitch, from + row * from_pitch, box.width_bytes);
     }
   }
-  if (streaming) drain_streaming_stores();
+  if (stores == Stores::streaming && !narrow) drain_streaming_stores();
 }
 
 void relax() noexcept {

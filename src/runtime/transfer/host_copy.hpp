@@ -6,8 +6,9 @@
 
 namespace yoke::detail::transfer {
 
-/// Whether a copy's destination goes through the processor's cache or around it.
-enum class Stores { cached, streaming };
+/// Whether a copy's destination goes through the processor's cache or around it. `demoted` is as `cached`,
+/// and then asks that the lines move on from the core's own cache to the shared one.
+enum class Stores { cached, streaming, demoted };
 
 /// Copies between two host sides, with the widest stores of that kind that this processor has.
 void copy_on_host(const Copy& copy, Stores stores) noexcept;

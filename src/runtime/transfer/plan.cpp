@@ -54,9 +54,9 @@ std::optional<Plan> plan_for(const Copy& copy, unsigned cores) {
 
   // Streaming is the faster way for each thread, but sends an upload through main memory twice, which holds
   // it below the bus's rate. Enough threads reach that rate through the cache, where the device finds the
-  // ring.
-  const bool cached = huge && up && plan.helpers >= 9;
-  plan.stores = cached ? Stores::cached : Stores::streaming;
+  // ring. But it reads a core's own cache at half its rate, and the threads need some laps to get so far
+  // ahead that the lines have left those. A shorter upload does not wait for that, and sends them on.
+  if (huge && up && plan.helpers >= 9) plan.stores = effort < 512 * mib ? Stores::demoted : Stores::cached;
 
   plan.piece_bytes = std::max((huge ? 128 * kib : 64 * kib) / effort_per_byte, 2 * kib);
   plan.lap_pieces = std::min(Ring::lap_bytes / plan.piece_bytes, Job::window);
