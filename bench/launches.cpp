@@ -121,7 +121,7 @@ void race_whole_job(benchmark::State& state) {
 }
 
 [[maybe_unused]] const bool launches_added = [] {
-  add("launch", 100, [](auto& state) { race_launches(state, false); });
+  add("launch", 400, [](auto& state) { race_launches(state, false); });
   add("replay", 50, [](auto& state) { race_launches(state, true); });
   add("allocate", 30, race_allocation);
   add("warm_start", 3, race_warm_start);

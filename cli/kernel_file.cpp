@@ -115,7 +115,7 @@ std::vector<Signature> KernelFile::inspect_as_cuda(const std::string& arch) cons
 
 std::vector<std::string> KernelFile::templates() const {
   if (bundle_) return bundle_->templates;
-  return kind_.is_binary() ? std::vector<std::string>() : inspect_templates(path_, options_);
+  return kind_.is_binary() ? std::vector<std::string>() : inspect_file_templates(path_, options_);
 }
 
 std::string KernelFile::read_bytes() const {

@@ -50,6 +50,8 @@ class Op {
   /// Combined with `identity` on either side, a value must stay as it is.
   Op(std::string expression, std::string identity)
       : expression_(std::move(expression)), identity_(std::move(identity)), is_builtin_(false) {}
+  /// The identity is text too: "0", not 0.
+  Op(std::string expression, std::nullptr_t identity) = delete;
 
  private:
   friend struct detail::OpAccess;
@@ -181,8 +183,8 @@ void copy_if(const Queue& queue, const View<T>& x, const View<std::remove_const_
 
 /// The same, and waits for the number.
 template <class T>
-std::size_t copy_if(const Queue& queue, const View<T>& x, const View<std::remove_const_t<T>>& y,
-                    std::string_view predicate, const std::vector<Binding>& bindings = {}) {
+[[nodiscard]] std::size_t copy_if(const Queue& queue, const View<T>& x, const View<std::remove_const_t<T>>& y,
+                                  std::string_view predicate, const std::vector<Binding>& bindings = {}) {
   const auto enqueue = [&](const detail::Region& count) {
     detail::copy_if(queue, detail::elements_of(x), detail::elements_of(y), count, predicate, bindings);
   };

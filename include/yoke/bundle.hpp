@@ -23,13 +23,15 @@ struct BundleOptions {
   /// "sm_80" and "sm_90a" are cubins, and "compute_75" is PTX. With none, there is a cubin for each family
   /// that the compiler knows, and PTX for the oldest.
   std::vector<std::string> architectures{};
-  /// Flags that start with "-cl-" are for OpenCL. The others, and the instances, are for CUDA.
+  /// Flags that start with "-cl-" are for OpenCL. Defines and include folders are for both backends, also as
+  /// flags. The other flags, and the instances, are for CUDA.
   CompileOptions options{};
   /// Compiles with nvcc, so that the file may hold host code too. That code is ignored.
   bool nvcc = false;
   /// Holds no CUDA code, and reads the signatures with an OpenCL driver. All the flags are then OpenCL's.
   bool opencl_only = false;
-  /// Without its source, a bundle runs only on CUDA, and only where its code fits.
+  /// Without its source, a bundle runs only on CUDA, and only where its code fits. With `nvcc`, only a
+  /// source that includes <yoke/kernel.h> is kept, for OpenCL.
   bool keep_source = true;
 };
 
@@ -51,7 +53,7 @@ struct BundleInfo {
   bool has_source = false;
   /// Sorted by name.
   std::vector<Signature> kernels;
-  /// As `inspect_templates` gives them.
+  /// As `inspect_file_templates` gives them.
   std::vector<std::string> templates;
   /// The compiler's warnings. They quote the source, so `build_bundle` keeps them only with that.
   std::string log;

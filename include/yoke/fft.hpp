@@ -73,7 +73,7 @@ class Fft {
   /// The queue on which the transforms run.
   [[nodiscard]] Queue queue() const { return any_.queue(); }
   /// The shape of a signal, with the batch if there is one.
-  [[nodiscard]] Extents extents() const { return any_.extents(); }
+  [[nodiscard]] Extents signal_extents() const { return any_.extents(); }
   /// The same for a spectrum. That of a real signal of n columns has n / 2 + 1.
   [[nodiscard]] Extents spectrum_extents() const { return any_.spectrum_extents(); }
 

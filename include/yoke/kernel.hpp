@@ -8,6 +8,7 @@
 #include <yoke/detail/shared.hpp>
 #include <yoke/device.hpp>
 #include <yoke/export.hpp>
+#include <yoke/extents.hpp>
 #include <yoke/signature.hpp>
 
 namespace yoke {
@@ -52,8 +53,8 @@ class YOKE_API Kernel {
   /// How many blocks of `block_threads`, each with `shared_bytes` beyond what the kernel declares, one
   /// compute unit holds at once: 0 if the kernel cannot be launched so. Empty where the driver does not say,
   /// as on OpenCL. Throws `invalid_argument` for a block of no threads.
-  [[nodiscard]] std::optional<std::size_t> occupancy(std::size_t block_threads,
-                                                     std::size_t shared_bytes = 0) const;
+  [[nodiscard]] std::optional<std::size_t> occupancy(detail::Count block_threads,
+                                                     detail::Count shared_bytes = 0) const;
 
   /// Whether both are handles to one loaded kernel.
   friend bool operator==(const Kernel& a, const Kernel& b) noexcept { return a.state_ == b.state_; }

@@ -143,8 +143,8 @@ struct EmbeddedFile {
 /// The names of the kernel templates in a CUDA file and its includes, sorted: "scale". No compiler lists a
 /// template that has no instance, so they are read from the text, in every branch of an `#if`. It needs no
 /// library. Throws `invalid_argument` for a file or an option that cannot be used.
-[[nodiscard]] YOKE_API std::vector<std::string> inspect_templates(const Path& path,
-                                                                  const CompileOptions& options = {});
+[[nodiscard]] YOKE_API std::vector<std::string> inspect_file_templates(const Path& path,
+                                                                       const CompileOptions& options = {});
 
 /// The kernels of a bundle, a cubin, a fatbin or PTX, read with no library at all. Throws `compile` if it is
 /// damaged, or is a fatbin with only compressed code.

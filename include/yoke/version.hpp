@@ -8,7 +8,7 @@
 /// The major version of these headers. The build reads the project's version from these three macros.
 #define YOKE_VERSION_MAJOR 1
 /// Rises with each release that adds to the public surface.
-#define YOKE_VERSION_MINOR 0
+#define YOKE_VERSION_MINOR 1
 /// Rises with each release that only mends faults.
 #define YOKE_VERSION_PATCH 0
 

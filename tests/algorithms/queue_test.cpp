@@ -38,7 +38,7 @@ TEST_F(AlgorithmCalls, RefuseShapesThatDoNotFit) {
                  [&] { exclusive_scan(queue, x, y.slice(0, 2)); });
   expect_refusal({"sort: values has the extents {2}", "keys has {6}"}, [&] { sort(queue, x, counts); });
   expect_refusal({"copy_if: y has 5 elements", "all 6 of x"},
-                 [&] { copy_if(queue, x, y.slice(0, 5), "x > 0"); });
+                 [&] { static_cast<void>(copy_if(queue, x, y.slice(0, 5), "x > 0")); });
   expect_refusal({"reduce: result has 6 elements", "1"}, [&] { reduce(queue, x, y); });
   expect_refusal({"argmax: x has 0 elements"}, [&] { argmax(queue, x.slice(0, 0), index); });
   expect_refusal({"sort: keys is a window with gaps", "{2, 2}", "{3, 1}"}, [&] { sort(queue, window); });
@@ -51,7 +51,8 @@ TEST_F(AlgorithmCalls, RefuseOverlapsAndMemoryFromElsewhere) {
   expect_refusal({"the output is written", "of x"}, [&] {
     transform(queue, x.slice(0, 4), "x", {{"x", x.slice(2, 4)}});
   });
-  expect_refusal({"copy_if: y is written", "of x"}, [&] { copy_if(queue, x, x, "x > 0"); });
+  expect_refusal({"copy_if: y is written", "of x"},
+                 [&] { static_cast<void>(copy_if(queue, x, x, "x > 0")); });
   expect_refusal({"sort: keys is written", "of values"}, [&] { sort(queue, x, x); });
   expect_refusal({"reduce: x is in host memory"},
                  [&] { static_cast<void>(reduce(queue, queue.alloc_host<float>(4))); });
@@ -85,7 +86,9 @@ TEST_F(AlgorithmCalls, RefuseNamesAndTypesThatCannotBeBound) {
   expect_refusal({"\"b\" is bound", "\"a + bb\" does not use it"}, [&] {
     transform(queue, y, "a + bb", {{"a", 1}, {"b", 2}});
   });
-  expect_refusal({"\"x\" is taken by the element"}, [&] { copy_if(queue, x, y, "x", {{"x", x}}); });
+  expect_refusal({"\"x\" is taken by the element"}, [&] {
+    static_cast<void>(copy_if(queue, x, y, "x", {{"x", x}}));
+  });
   expect_refusal({"z is complex64"}, [&] { transform(queue, y, "z", {{"z", std::complex<float>()}}); });
   expect_refusal({"s is a view of struct of 8 bytes"}, [&] {
     transform(queue, y, "s", {{"s", x.as<std::array<int, 2>>()}});
@@ -129,7 +132,8 @@ TEST_F(AlgorithmCalls, ThatWaitCannotBeRecorded) {
   expect_refusal({"reduce", "capture"},
                  [&] { static_cast<void>(queue.capture([&] { static_cast<void>(reduce(queue, x)); })); });
   expect_refusal({"argmin", "batch"}, [&] { queue.batch([&] { static_cast<void>(argmin(queue, x)); }); });
-  expect_refusal({"copy_if", "batch"}, [&] { queue.batch([&] { copy_if(queue, x, y, "x > 1"); }); });
+  expect_refusal({"copy_if", "batch"},
+                 [&] { queue.batch([&] { static_cast<void>(copy_if(queue, x, y, "x > 1")); }); });
 }
 
 // The fake driver computes nothing, but it compiles each family for CUDA and checks each launch.

@@ -14,7 +14,7 @@ class Batches : public ForcedTest, public ::testing::WithParamInterface<bool> {
   Batches() { overrides.always_use_kernels = GetParam(); }
 
   [[nodiscard]] bool scatters() const {
-    return !on_fake() && (GetParam() || !device.properties().shares_host_memory);
+    return !on_fake() && !checker_is_on() && (GetParam() || !device.properties().shares_host_memory);
   }
 };
 

@@ -39,7 +39,7 @@ template <class T>
 void expect_both_ways(const Queue& queue, const Extents& shape, std::size_t batch, std::size_t margin) {
   SCOPED_TRACE(to_string(shape) + " in a batch of " + std::to_string(batch));
   const Fft<T> fft(queue, shape, {.batch = batch});
-  Twin<T> signal(queue, fft.extents(), margin);
+  Twin<T> signal(queue, fft.signal_extents(), margin);
   Twin<typename Fft<T>::spectrum_type> spectrum(queue, fft.spectrum_extents(), margin);
   transform_on_host(signal, spectrum, shape.rank());
   fft.forward(signal.view, spectrum.view);

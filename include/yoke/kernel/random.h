@@ -41,25 +41,27 @@ YOKE_RANDOM_FUNCTION uint4 random_bits(ulong yoke_seed, ulong yoke_stream, ulong
 YOKE_RANDOM_FUNCTION float random_uniform(uint yoke_word) { return (float)(yoke_word >> 8) * 0x1p-24f; }
 
 /// Two independent standard normal numbers, by Box and Muller's transform. Devices agree within rounding.
-YOKE_RANDOM_FUNCTION float2 random_normal(uint yoke_first, uint yoke_second) {
+YOKE_RANDOM_FUNCTION float2 random_normal(uint2 yoke_bits) {
   // Half a step keeps the logarithm finite, and all 32 bits let the tails reach 6.7.
-  const float yoke_radius = sqrt(-2.0f * log(((float)yoke_first + 0.5f) * 0x1p-32f));
-  const float yoke_half_turns = 2.0f * random_uniform(yoke_second);
+  const float yoke_radius = sqrt(-2.0f * log(((float)yoke_bits.x + 0.5f) * 0x1p-32f));
+  const float yoke_half_turns = 2.0f * random_uniform(yoke_bits.y);
   const float2 yoke_pair = {yoke_radius * cospi(yoke_half_turns), yoke_radius * sinpi(yoke_half_turns)};
   return yoke_pair;
 }
 
 #if defined(cl_khr_fp64) || !(defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__))
 
-/// A multiple of 2^-53 in [0, 1), from the high bits of the two words.
-YOKE_RANDOM_FUNCTION double random_uniform_double(uint yoke_low, uint yoke_high) {
-  return (double)(((ulong)yoke_high << 32 | yoke_low) >> 11) * 0x1p-53;
+/// A multiple of 2^-53 in [0, 1), from the high bits of the two words. The low word is first.
+YOKE_RANDOM_FUNCTION double random_uniform_double(uint2 yoke_bits) {
+  return (double)(((ulong)yoke_bits.y << 32 | yoke_bits.x) >> 11) * 0x1p-53;
 }
 
 /// As `random_normal`, from a whole block.
 YOKE_RANDOM_FUNCTION double2 random_normal_double(uint4 yoke_bits) {
-  const double yoke_radius = sqrt(-2.0 * log(random_uniform_double(yoke_bits.x, yoke_bits.y) + 0x1p-53));
-  const double yoke_half_turns = 2.0 * random_uniform_double(yoke_bits.z, yoke_bits.w);
+  const uint2 yoke_first = {yoke_bits.x, yoke_bits.y};
+  const uint2 yoke_second = {yoke_bits.z, yoke_bits.w};
+  const double yoke_radius = sqrt(-2.0 * log(random_uniform_double(yoke_first) + 0x1p-53));
+  const double yoke_half_turns = 2.0 * random_uniform_double(yoke_second);
   const double2 yoke_pair = {yoke_radius * cospi(yoke_half_turns), yoke_radius * sinpi(yoke_half_turns)};
   return yoke_pair;
 }

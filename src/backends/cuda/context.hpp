@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <yoke/cu/bound_context.hpp>
+#include <yoke/cu/raw/context.hpp>
 #include <yoke/owned.hpp>
 
 #include "core/component_api.hpp"
@@ -77,7 +78,12 @@ class Context : public std::enable_shared_from_this<Context> {
 
   /// A borrowed context outlives the user's objects by contract, so their calls do not pay for the question.
   [[nodiscard]] bool known_or_found_gone() noexcept {
-    return primary_ ? gone() : gone_.load(std::memory_order_relaxed);
+    if (gone_.load(std::memory_order_relaxed)) return true;
+    // The usual answer is found inline, which a launch notices.
+    if (unsigned long long id = 0;
+        has_id_ && cu::raw::ctx_get_id(bound_.handle(), &id) == cu::Result::success && id == id_) [[likely]]
+      return false;
+    return primary_ && gone();
   }
   [[noreturn]] YOKE_COMPONENT_API void throw_gone() const;
 
@@ -86,13 +92,13 @@ class Context : public std::enable_shared_from_this<Context> {
   const bool can_relax_;
   /// A reset keeps the primary context's handle, and changes its id. Drivers before 12.0 have no ids.
   const bool has_id_;
+  std::atomic<bool> gone_{false};
   unsigned long long id_ = 0;
   /// Where there is no id, or the handle itself may be dead: an allocation that goes with the context.
   Owned<cu::DevicePtr> canary_;
   unsigned long long canary_id_ = 0;
   std::atomic<bool> watched_{false};
   std::mutex mutex_;
-  std::atomic<bool> gone_{false};
   std::atomic<std::uint64_t> waits_begun_{0};
   std::atomic<std::uint64_t> waits_ended_{0};
 };

@@ -32,7 +32,7 @@ std::vector<Signature> inspect_file(const Path& path, const CompileOptions& opti
   return inspect_source(detail::load_source_file(path.utf8(), options, detail::cuda::Language()), options);
 }
 
-std::vector<std::string> inspect_templates(const Path& path, const CompileOptions& options) {
+std::vector<std::string> inspect_file_templates(const Path& path, const CompileOptions& options) {
   return detail::kernel_templates(detail::load_source_file(path.utf8(), options, detail::cuda::Language()));
 }
 

@@ -70,6 +70,7 @@ Kernel::Kernel(Device& device, cu::Function function, const Triple& required_blo
     : backend::Kernel(read_function_properties(device, function, required_block),
                       {.pointers_are_addresses = true, .shared_bytes_in_shape = true}),
       device_(device),
+      context_(device.context()),
       function_(function) {
   constexpr std::size_t without_opting_in_bytes = 48 << 10;
   allowed_shared_bytes_ =
@@ -88,7 +89,7 @@ void Kernel::prepare(const Launch& launch) {
 void Kernel::allow_shared_bytes(std::size_t bytes) {
   const std::lock_guard lock(mutex_);
   if (bytes <= allowed_shared_bytes_) return;
-  device_.context().run([&] {
+  context_.run([&] {
     cu::func_set_attribute(function_, FunctionAttribute::max_dynamic_shared_size_bytes,
                            static_cast<int>(bytes));
   });
@@ -99,7 +100,7 @@ void Kernel::check_cluster(const Launch& launch) {
   constexpr std::size_t portable_blocks = 8;
   const std::size_t blocks = volume_of(launch.geometry.cluster);
   if (blocks <= portable_blocks) return;
-  const int most = device_.context().run([&] {
+  const int most = context_.run([&] {
     const std::lock_guard lock(mutex_);
     cu::func_set_attribute(function_, FunctionAttribute::non_portable_cluster_size_allowed, 1);
     return with_cluster_config(launch.geometry, nullptr, [&](cu::LaunchConfig config) {
@@ -114,7 +115,7 @@ void Kernel::check_cluster(const Launch& launch) {
 
 void Kernel::check_residency(const Launch& launch) const {
   const Geometry& geometry = launch.geometry;
-  const int on_each_unit = device_.context().checked().occupancy_max_active_blocks_per_multiprocessor(
+  const int on_each_unit = context_.checked().occupancy_max_active_blocks_per_multiprocessor(
       function_, static_cast<int>(volume_of(geometry.block)), geometry.shared_bytes);
   const std::size_t most =
       static_cast<std::size_t>(on_each_unit) * device_.description().properties.compute_units;
@@ -134,12 +135,12 @@ std::optional<std::size_t> Kernel::occupancy(std::size_t block_threads, std::siz
   }
   // Above 48 KiB the driver counts no block until the kernel has opted in, as a launch would make it.
   if (shared_bytes > allowed_shared_bytes_.load(std::memory_order_acquire)) allow_shared_bytes(shared_bytes);
-  return static_cast<std::size_t>(device_.context().checked().occupancy_max_active_blocks_per_multiprocessor(
+  return static_cast<std::size_t>(context_.checked().occupancy_max_active_blocks_per_multiprocessor(
       function_, static_cast<int>(block_threads), shared_bytes));
 }
 
 void Kernel::launch(backend::Stream& stream, const Launch& launch) {
-  const cu::BoundContext& context = device_.context().checked();
+  const cu::BoundContext& context = context_.checked();
   const Geometry& geometry = launch.geometry;
   const cu::Stream handle = static_cast<Stream&>(stream).handle();
   const auto shared_bytes = static_cast<unsigned>(geometry.shared_bytes);

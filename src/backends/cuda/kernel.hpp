@@ -32,6 +32,8 @@ class Kernel final : public backend::Kernel {
   void check_residency(const Launch& launch) const;
 
   Device& device_;
+  /// The device's, which a launch then need not read.
+  Context& context_;
   cu::Function function_;
   std::mutex mutex_;
   /// It only grows, so that no thread takes back what another's launch needs.

@@ -21,9 +21,7 @@ class Stream final : public backend::Stream {
   [[nodiscard]] cu::Stream handle() const noexcept { return handle_; }
   /// Whether the driver takes the context from the stream, which saves a launch 3%. The drivers from 13.0 on
   /// are known to, except for the default streams, whose handles are 0, 1 and 2.
-  [[nodiscard]] bool gives_context() const noexcept {
-    return device_.driver_version() >= 13000 && std::bit_cast<std::uintptr_t>(handle_) > 2;
-  }
+  [[nodiscard]] bool gives_context() const noexcept { return gives_context_; }
 
   void copy(const Copy& copy) override;
   void copy_pageable(const Copy& copy) override;
@@ -43,6 +41,7 @@ class Stream final : public backend::Stream {
  private:
   Device& device_;
   cu::Stream handle_;
+  bool gives_context_ = device_.driver_version() >= 13000 && std::bit_cast<std::uintptr_t>(handle_) > 2;
   Owned<cu::Stream> owned_;
 };
 

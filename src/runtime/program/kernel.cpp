@@ -14,11 +14,11 @@ namespace yoke {
 namespace detail {
 
 KernelState::KernelState(ProgramState& owner, const KernelEntry& entry, backend::Kernel& loaded)
-    : program(owner),
-      device(owner.device()),
+    : device(owner.device()),
+      backend(loaded),
+      program(owner),
       signature(entry.signature),
-      facts(entry.facts),
-      backend(loaded) {
+      facts(entry.facts) {
   facts.resize(signature.parameters.size());
   const DeviceProperties& limits = device->properties();
   const KernelProperties& own = backend.properties();
@@ -58,12 +58,12 @@ const KernelProperties& Kernel::properties() const {
   return detail::KernelAccess::state(*this).backend.properties();
 }
 
-std::optional<std::size_t> Kernel::occupancy(std::size_t block_threads, std::size_t shared_bytes) const {
+std::optional<std::size_t> Kernel::occupancy(detail::Count block_threads, detail::Count shared_bytes) const {
   const detail::KernelState& kernel = detail::KernelAccess::state(*this);
-  if (block_threads == 0)
+  if (block_threads.value == 0)
     detail::refuse_launch(kernel, "occupancy needs a block of at least 1 thread, but got 0");
   kernel.device->require_usable();
-  return kernel.backend.occupancy(block_threads, shared_bytes);
+  return kernel.backend.occupancy(block_threads.value, shared_bytes.value);
 }
 
 Device Kernel::device() const { return detail::Access::handle(detail::KernelAccess::state(*this).device); }

@@ -18,20 +18,22 @@ class DeviceState;
 class ProgramState;
 
 /// What a `Kernel` points to. It is part of its program, and never changes.
-struct KernelState {
+struct alignas(64) KernelState {
   KernelState(ProgramState& owner, const KernelEntry& entry, backend::Kernel& loaded);
 
-  ProgramState& program;
+  // What a launch reads comes first, to share a cache line.
   std::shared_ptr<DeviceState> device;
-  Signature signature;
-  /// For each parameter.
-  std::vector<ParameterFacts> facts;
   backend::Kernel& backend;
   std::vector<ParameterRule> rules;
   /// The threads of a block that the user leaves to yoke: a power of two.
   std::size_t default_block_threads = 1;
   /// Up to this many threads, a `cover` of one dimension needs no further check.
   std::size_t max_plain_cover = 0;
+
+  ProgramState& program;
+  Signature signature;
+  /// For each parameter.
+  std::vector<ParameterFacts> facts;
 };
 
 struct KernelAccess {
