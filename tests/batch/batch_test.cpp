@@ -14,7 +14,7 @@ class Batches : public ForcedTest, public ::testing::WithParamInterface<bool> {
   Batches() { overrides.always_use_kernels = GetParam(); }
 
   [[nodiscard]] bool scatters() const {
-    return !on_fake() && !checker_is_on() && (GetParam() || !device.properties().shares_host_memory);
+    return !on_fake() && (GetParam() || !device.properties().shares_host_memory);
   }
 };
 
@@ -106,6 +106,7 @@ TEST_P(Batches, RandomCommandsHaveTheEffectsThatTheyWouldHaveOneByOne) {
     ASSERT_EQ(queue.download(buffers[0]), model[0]) << "seed " << seed;
     ASSERT_EQ(queue.download(buffers[1]), model[1]) << "seed " << seed;
   }
+  if (checker_is_on()) return;  // It merges no uploads.
   EXPECT_EQ(overrides.kernel_count > 0, scatters());
 }
 
