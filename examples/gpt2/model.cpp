@@ -45,7 +45,7 @@ yoke::Buffer<float> Model::run_layers() const {
   kernels_.embed(queue_, yoke::cover(x.size()), tokens_, position_, weights_.by_token, weights_.by_position,
                  x, x.size());
   // The bias of the last product that was added to x.
-  yoke::View<const float> pending;
+  yoke::View<const float> pending = no_bias_;
   for (std::size_t i = 0; i < weights_.layers.size(); ++i) {
     const Layer& layer = weights_.layers[i];
     const yoke::Buffer<float> qkv = product(normalized(x, pending, layer.attention_norm), layer.qkv);

@@ -55,6 +55,7 @@ class Model {
   yoke::Buffer<std::uint32_t> position_ = queue_.alloc<std::uint32_t>(1);
   yoke::Buffer<float> logits_ = queue_.alloc<float>(config_.vocabulary);
   yoke::Buffer<float> first_logits_;
+  yoke::Buffer<float> no_bias_ = queue_.zeros<float>(config_.width);
   std::vector<yoke::Buffer<float>> keys_;
   std::vector<yoke::Buffer<float>> values_;
 
