@@ -1,11 +1,12 @@
 // The work of checker.cpp. A process reads YOKE_CHECK once, so each measurement is a process of its own:
 //   yoke_bench_checker_child rounds-for SECONDS | seconds LAUNCHES ROUNDS | growth LAUNCHES
 
-#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <fstream>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -41,10 +42,12 @@ struct Spinner {
   Buffer<unsigned> y = queue.zeros<unsigned>(count);
 };
 
-double peak_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return 1024.0 * static_cast<double>(usage.ru_maxrss);
+double resident_bytes() {
+  double size_pages = 0;
+  double resident_pages = 0;
+  if (!(std::ifstream("/proc/self/statm") >> size_pages >> resident_pages))
+    throw std::runtime_error("cannot read /proc/self/statm");
+  return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
 double measure(const std::vector<std::string>& words) {
@@ -69,11 +72,11 @@ double measure(const std::vector<std::string>& words) {
       spinner.queue.launch(grid(Spinner::count / 32, 32), spinner.spin, spinner.x, spinner.y, 0U);
   };
   launch(launches / 10);
-  const double early_bytes = peak_bytes();
+  const double early_bytes = resident_bytes();
   launch(launches - launches / 10);
   if (spinner.queue.download(spinner.y)[0] != before + static_cast<unsigned>(launches))
     throw std::runtime_error("a launch was lost");
-  return peak_bytes() - early_bytes;
+  return resident_bytes() - early_bytes;
 }
 
 }  // namespace

@@ -23,6 +23,18 @@ TEST_F(Downloads, GiveTheSameAtEverySizeAsAVectorOrAnArray) {
   }
 }
 
+TEST(LargeVectors, HoldEveryElementThoughTheyGrowInSteps) {
+  struct Odd {
+    std::array<std::uint8_t, 7> bytes{1, 2, 3, 4, 5, 6, 7};
+  };
+  constexpr std::size_t count = 30'000'001;
+  const std::vector<Odd> made = detail::large_vector<Odd>(count);
+  EXPECT_EQ(made.size(), count);
+  EXPECT_EQ(made.capacity(), count);
+  EXPECT_EQ(made[0].bytes, Odd().bytes);
+  EXPECT_EQ(std::memcmp(made.data(), made.data() + 1, (count - 1) * sizeof(Odd)), 0);
+}
+
 TEST_F(Downloads, AnArrayTakesAWindowAndCanBeUploadedAndMoved) {
   const auto matrix = queue.upload(counting<double>(12));
   HostArray<double> array =

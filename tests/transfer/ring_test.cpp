@@ -29,6 +29,7 @@ TEST_F(Ring, MovesWindowsWithGapsOnEitherSideAndLeavesTheGapsAlone) {
   for (unsigned round = 0; round < 60; ++round) {
     overrides.plan->piece_bytes = 1 + random() % 700;
     overrides.plan->stores = round % 2 == 0 ? transfer::Stores::cached : transfer::Stores::streaming;
+    overrides.plan->demoted_pieces = round % 3;
     const Three extent{1 + random() % 5, 1 + random() % 12, 1 + random() % 150};
     const Window host = Window::around(extent, random);
     const Window gpu = Window::around(extent, random);

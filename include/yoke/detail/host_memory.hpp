@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <yoke/detail/function.hpp>
 #include <yoke/export.hpp>
 
 namespace yoke::detail {
@@ -15,7 +16,8 @@ namespace yoke::detail {
 inline constexpr std::size_t many_pages_bytes = std::size_t{8} << 20;
 
 /// Has the system back memory that holds nothing yet, with huge pages and by several threads where it can.
-YOKE_API void prepare_pages(void* first, std::size_t bytes) noexcept;
+/// Meanwhile `use` gets, on this thread, the rising number of bytes that are ready, and at last all.
+YOKE_API void prepare_pages(void* first, std::size_t bytes, FunctionRef<void(std::size_t)> use);
 
 /// `std::vector<T>(count)`, but faster if that is large.
 template <class T>
@@ -25,8 +27,8 @@ std::vector<T> large_vector(std::size_t count) {
       std::vector<T> result;
       result.reserve(count);
       result.resize(1);
-      prepare_pages(result.data() + 1, (count - 1) * sizeof(T));
-      result.resize(count);
+      prepare_pages(result.data() + 1, (count - 1) * sizeof(T),
+                    [&](std::size_t bytes) { result.resize(1 + bytes / sizeof(T)); });
       return result;
     }
   }

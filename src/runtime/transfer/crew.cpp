@@ -135,7 +135,7 @@ bool Job::should_end() const noexcept {
   constexpr std::size_t bytes_per_microsecond = 40'000;
   const std::size_t bytes = crew_->turns.least_waiting_bytes();
   if (bytes == 0) return false;
-  const std::chrono::microseconds share(std::clamp<std::size_t>(bytes / bytes_per_microsecond, 300, 3000));
+  const std::chrono::microseconds share(std::clamp<std::size_t>(bytes / bytes_per_microsecond, 300, 12'000));
   return std::chrono::steady_clock::now() - began_ >= share;
 }
 

@@ -64,8 +64,9 @@ class Pipeline {
 
   // Any thread of the crew calls it.
   void move_piece(std::size_t piece) noexcept {
-    for_each_copy(up_ ? copy_.from : copy_.to, piece, 1, up_, [this](const Copy& part) {
-      if (part.from.file == nullptr) return copy_on_host(part, plan_.stores);
+    const bool last = start_ + (piece + plan_.demoted_pieces) * plan_.piece_bytes >= copy_.box.size_bytes();
+    for_each_copy(up_ ? copy_.from : copy_.to, piece, 1, up_, [&](const Copy& part) {
+      if (part.from.file == nullptr) return copy_on_host(part, last ? Stores::demoted : plan_.stores);
       try {
         part.from.file->read_at(part.from.offset_bytes, {part.to.host, part.box.width_bytes});
       } catch (...) {

@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t kib = 1024;
 constexpr std::size_t mib = 1024 * kib;
 
+constexpr std::size_t own_cache_bytes = 2 * mib;
+
 // Starting a row costs a core about as much as moving this many bytes.
 constexpr std::size_t row_effort = 256;
 
@@ -54,11 +56,14 @@ std::optional<Plan> plan_for(const Copy& copy, unsigned cores) {
 
   // Streaming is the faster way for each thread, but sends an upload through main memory twice, which holds
   // it below the bus's rate. Enough threads reach that rate through the cache, where the device finds the
-  // ring. But it reads a core's own cache at half its rate, and the threads need some laps to get so far
-  // ahead that the lines have left those. A shorter upload does not wait for that, and sends them on.
-  if (huge && up && plan.helpers >= 9) plan.stores = effort < 512 * mib ? Stores::demoted : Stores::cached;
+  // ring.
+  const bool cached = huge && up && plan.helpers >= 9;
+  plan.stores = cached ? Stores::cached : Stores::streaming;
 
   plan.piece_bytes = std::max((huge ? 128 * kib : 64 * kib) / effort_per_byte, 2 * kib);
+  // The device reads a core's own cache at half its rate. Later pieces push a piece out of there, but nothing
+  // follows the last ones.
+  if (cached) plan.demoted_pieces = plan.helpers * own_cache_bytes / plan.piece_bytes;
   plan.lap_pieces = std::min(Ring::lap_bytes / plan.piece_bytes, Job::window);
   plan.max_chunk_pieces = std::min(plan.lap_pieces / 4, (huge ? 8 * mib : 4 * mib) / plan.piece_bytes);
   plan.min_chunk_pieces = std::min(plan.max_chunk_pieces, 256 * kib / plan.piece_bytes);

@@ -20,6 +20,8 @@ struct Plan {
   /// Threads beside the caller.
   unsigned helpers = 0;
   Stores stores = Stores::streaming;
+  /// The copy's last pieces, which are stored as `demoted`.
+  std::size_t demoted_pieces = 0;
 };
 
 /// The plan for a copy between a device and ordinary host memory, with `cores` to spend. Empty where the

@@ -29,8 +29,6 @@ bool surely_starts_soon(const Lane& lane) {
 Plan with_lap_of(Plan plan, std::size_t bytes) {
   if (plan.lap_pieces * plan.piece_bytes <= bytes) return plan;
   plan.lap_pieces = bytes / plan.piece_bytes;
-  // The threads' own caches could hold all of a short lap.
-  if (plan.stores == Stores::cached) plan.stores = Stores::demoted;
   plan.max_chunk_pieces = std::min(plan.max_chunk_pieces, std::max<std::size_t>(plan.lap_pieces / 4, 1));
   plan.min_chunk_pieces = std::min(plan.min_chunk_pieces, plan.max_chunk_pieces);
   return plan;
@@ -75,9 +73,10 @@ std::size_t staged_copy(const Lane& lane, const Copy& copy, const Plan& plan) {
     Ring* const ring = job ? Ring::of(lane.device) : nullptr;
     if (ring == nullptr) return at;
     const std::size_t room = ring->room();
-    // With half of the ring each, one upload fills its part while the device reads the last one's. A download
-    // ends with its turn, and in so small a lap the device would write at half its rate: see plan.cpp.
-    const Plan turn = with_lap_of(plan, up && job.contested() ? std::min(room, Ring::half_bytes) : room);
+    // With half of the ring each, one upload fills its part while the device reads the last one's. But the
+    // threads' own caches could hold all of that, if it went through them, and halve the device's rate.
+    const bool halved = up && plan.stores == Stores::streaming && job.contested();
+    const Plan turn = with_lap_of(plan, halved ? std::min(room, Ring::half_bytes) : room);
     // The bus needs far less for the whole ring, so an upload that takes longer is held up by foreign work.
     constexpr std::chrono::milliseconds patience(20);
     std::byte* const lap = turn.lap_pieces == 0
