@@ -67,7 +67,7 @@ std::string_view sized_spelling(std::string_view text) {
       {" d double float ", "f8"},
       {" F csingle ", "c8"},
       {" D cdouble complex ", "c16"}};
-  const std::string word = " " + std::string(text) + " ";
+  const std::string word = std::string(" ").append(text).append(" ");
   for (const auto& [names, sized] : spellings) {
     if (text.find(' ') == std::string_view::npos && names.find(word) != std::string_view::npos) return sized;
   }

@@ -11,10 +11,10 @@ namespace yoke {
 /// What went wrong, in terms that a program can act on.
 enum class ErrorKind {
   unavailable,       ///< A library, function, device or feature is missing on this machine.
-  invalid_argument,  ///< The call was wrong; nothing was done.
+  invalid_argument,  ///< The call was wrong, and did nothing; or the checker found a mistake.
   compile,           ///< A kernel did not compile, link or load. The message has the log.
   out_of_memory,     ///< Device or pinned memory ran out.
-  device_lost,       ///< The device cannot be used again until the process restarts.
+  device_lost,       ///< The device has faulted or was reset, and its objects cannot be used again.
   driver,            ///< Any other failure that a driver or the system reports.
 };
 

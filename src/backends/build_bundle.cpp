@@ -33,6 +33,16 @@ void refuse_contradictions(const BundleOptions& options) {
     throw Error(ErrorKind::invalid_argument, std::string("a bundle for OpenCL only ") + problem);
 }
 
+cuda::CrossCompiler find_cuda_compiler(bool nvcc) try {
+  return cuda::CrossCompiler(nvcc);
+} catch (const Error& error) {
+  if (nvcc || error.kind() != ErrorKind::unavailable) throw;
+  throw Error(error.kind(),
+              std::string(error.what()) +
+                  "\nA bundle for OpenCL alone needs no NVRTC: give OPENCL_ONLY, or --opencl-only.",
+              error.code(), error.call());
+}
+
 // A compiler writes file names into its code, so it gets the names that do not depend on this machine. Its
 // messages get the paths back, which an editor can follow.
 class BundleBuild {
@@ -50,7 +60,7 @@ class BundleBuild {
     std::erase_if(source_.flags, [&](const std::string& flag) {
       return flag.starts_with("-cl-") && (opencl_flags.push_back(flag), true);
     });
-    cuda::CrossCompiler compiler(options_.nvcc);
+    cuda::CrossCompiler compiler = find_cuda_compiler(options_.nvcc);
     for (const cuda::Architecture& architecture : compiler.choose(options_.architectures)) {
       add_code([&](const Source& form) {
         return compiler.compile(form, options_.options.instantiate, architecture);

@@ -47,6 +47,9 @@ class Bundles(CommandTest):
         self.refused(["inspect", "short.ykb"], "short.ykb", "truncated")
         self.refused(["run", "short.ykb", "advance", "--cover", 4], "short.ykb", "truncated")
 
+    def test_with_no_nvrtc_the_way_to_a_bundle_for_opencl_is_named(self):
+        self.refused(["compile", SAXPY, "-o", "k.ykb"], "cannot load NVRTC", "--opencl-only", env=NO_NVRTC)
+
     @needs_opencl
     def test_a_bundle_of_opencl_c_runs_exactly_as_its_file_does(self):
         (self.folder / "n.cl").write_text(

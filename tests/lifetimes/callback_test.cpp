@@ -182,6 +182,19 @@ TEST_F(Callbacks, HoldBackEachReleaseThatOpenClForbidsWhileTheyArePending) {
   EXPECT_TRUE(eventually([&] { return control()->live_handles() == handles; }));
 }
 
+TEST_F(Callbacks, CatchUpOnReleasesBeforeTheNextUserEventIsMade) {
+  YOKE_SKIP_IF(on_cuda() || control() == nullptr, "only the OpenCL shim sees releases behind a user event");
+  Stall stall(queue);
+  static_cast<void>(queue.alloc<int>(8));
+  pool.trim();
+  const Event after = queue.record();
+  stall.end();
+  cl::wait_for_events(opencl_event(after));
+  queue.on_host([] {});
+  queue.sync();
+  EXPECT_EQ(control()->misuses(), std::vector<std::string>{});
+}
+
 TEST_F(Callbacks, ThatWaitForTheHostDoNotStopAnotherQueueFromFreeingMemory) {
   YOKE_SKIP_IF(on_cuda(), "the device is not OpenCL's");
   YOKE_SKIP_IF(device.properties().kind != DeviceKind::cpu, "a GPU driver's free waits for the whole device");

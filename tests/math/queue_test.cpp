@@ -28,7 +28,8 @@ void run_manuals_example(const Queue& queue) {
   const Buffer<float> a = queue.upload(Floats{0, 1, 1, 0});
   const Buffer<float> b = queue.upload(Floats{1, 2, 3, 4});
   const Buffer<float> c = queue.alloc<float>(4);
-  const View<float> v = b.slice(0, 2);
+  const View<float> v = b.slice(0, n);
+  const View<float> w = b.slice(0, m);
   const Buffer<float> result = queue.alloc<float>(2);
   const Buffer<float> one_element = queue.alloc<float>(1);
   // clang-format off
@@ -36,7 +37,7 @@ void run_manuals_example(const Queue& queue) {
   blas.gemm(a.view({m, k}), b.view({k, n}), c.view({m, n}));  // c = a b
   blas.gemm(a.view({m, k}), yoke::transposed(b.view({n, k})), c.view({m, n}), {.alpha = 2, .beta = 1});
   blas.gemv(c.view({m, n}), v, result);
-  blas.axpy(2.0f, v, result);
+  blas.axpy(2.0f, w, result);
   const float d = blas.dot(v, v);  // waits
   blas.dot(v, v, one_element);     // enqueues
   // clang-format on

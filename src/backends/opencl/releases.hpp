@@ -38,7 +38,7 @@ class Releases final : public ReleaseSink {
     return {handle, [this, owned = std::move(owned)](H) mutable { take([last = std::move(owned)] {}); }};
   }
 
-  /// Call it before a command is made to wait for a user event. Gives the gate's number.
+  /// Call it before a user event is made. Gives the gate's number.
   [[nodiscard]] std::uint64_t shut_gate();
   /// Calls `set_status`, which does not throw, and counts the gate as open.
   void open_gate(std::uint64_t gate, FunctionRef<void()> set_status) noexcept;

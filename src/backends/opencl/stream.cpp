@@ -13,10 +13,15 @@ namespace {
 
 class UserEventGate final : public backend::Gate {
  public:
-  explicit UserEventGate(Device& device)
-      : releases_(device.releases()),
-        event_(cl::create_user_event(device.context())),
-        number_(releases_->shut_gate()) {}
+  // Shutting does the releases that were put off, so the event is made after it.
+  explicit UserEventGate(Device& device) : releases_(device.releases()), number_(releases_->shut_gate()) {
+    try {
+      event_ = cl::create_user_event(device.context());
+    } catch (...) {
+      releases_->open_gate(number_, [] {});
+      throw;
+    }
+  }
 
   ~UserEventGate() override {
     releases_->open_gate(number_, [&] {

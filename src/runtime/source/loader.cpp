@@ -237,11 +237,16 @@ class SourceLoader {
       const Include& question = source_.files[from].directives.includes[include];
       if (!question.only_asks || question.computed()) throw;
       // `__has_include` may ask about a file that is no source text. Only that it is there counts.
-      target = {.kind = Kind::file, .file = add_once("?", "<no text>", "")};
+      target.file = add_once("?", "<no text>", "");
+      target.kind = Kind::file;
     }
     const Include& directive = source_.files[from].directives.includes[include];
     if (target.kind == Kind::missing && directive.computed() && !directive.only_asks) {
-      if (const auto file = find_beside_any_file(name.text)) target = {.kind = Kind::file, .file = *file};
+      if (const auto file = find_beside_any_file(name.text)) {
+        target.kind = Kind::file;
+        target.file = *file;
+        target.text.clear();
+      }
     }
     target.include = include;
     target.name = name;
