@@ -27,6 +27,8 @@ const Octets& source_bytes();
 bool add_for_backends(const std::string& name, int rounds,
                       const std::function<void(benchmark::State&, const Device&)>& body);
 
+inline double seconds_of(const std::function<void()>& work) { return timed("", work).measure(); }
+
 /// A blocking copy by the driver's own call.
 void plain_upload(const Queue& queue, std::span<const std::uint8_t> from, const View<std::uint8_t>& to);
 void plain_download(const Queue& queue, const View<std::uint8_t>& from, std::span<std::uint8_t> to);

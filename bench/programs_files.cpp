@@ -47,7 +47,7 @@ void write_and_sync(const std::string& path, const std::string& header, std::siz
   for (std::size_t i = 0; i < copies; ++i) written = written && write_all(source_bytes().data(), gibibyte);
   written = fsync(file) == 0 && written;
   close(file);
-  if (!written) throw Error(ErrorKind::unavailable, "there is no room for " + path);
+  if (!written) throw Error(ErrorKind::unavailable, "cannot write all of " + path);
 }
 
 bool is_source(const void* bytes, std::size_t count) {
@@ -59,7 +59,7 @@ template <class Make>
 Runner making(const char* name, Make make) {
   return {name, [make] {
             decltype(make()) made;
-            return timed("", [&] { made = make(); }).measure();
+            return seconds_of([&] { made = make(); });
           }};
 }
 
@@ -143,7 +143,7 @@ void race_run(benchmark::State& state, const Device& device) {
     return Runner{name, [path = folder / file, work] {
                     std::filesystem::remove(path);
                     sync();
-                    return timed("", work).measure();
+                    return seconds_of(work);
                   }};
   };
   race(state,

@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <memory>
 #include <thread>
 
 #include "programs.hpp"
 
 namespace yoke::bench {
 namespace {
-
-double seconds_of(const std::function<void()>& work) { return timed("", work).measure(); }
 
 void race_threads(benchmark::State& state, const Device& device, std::size_t count, bool up) {
   const std::size_t share = gibibyte / count;

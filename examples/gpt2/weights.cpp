@@ -92,7 +92,7 @@ Config::Config(const std::filesystem::path& folder) {
       require(config.value(key, value) == value, key + " must be " + value.dump());
     vocabulary = count("vocab_size", 1, 1 << 24);
     context = count("n_positions", 1, 8192);
-    width = count("n_embd", 1, 2048);
+    width = count("n_embd", 1, 2048);  // BLOCK times EACH, in gpt2.yk.
     inner_width = config.value("n_inner", json()).is_null() ? 4 * width : count("n_inner", 1, 1 << 20);
     heads = count("n_head", 1, width);
     layers = count("n_layer", 1, 1000);

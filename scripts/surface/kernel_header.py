@@ -49,7 +49,8 @@ def macros(flags: list[str], source: str) -> dict[str, str]:
 def declarations(flags: list[str], source: str) -> Iterator[tuple[str, str, str]]:
     dump = ["-fsyntax-only", "-ferror-limit=0", "-fno-spell-checking", "-Xclang", "-ast-dump=json"]
     for node in json.loads(clang(flags, *dump, source=source))["inner"]:
-        if "name" in node and not node.get("isImplicit") and node["kind"] != "NamespaceDecl":
+        refused = any(part.get("kind") == "UnavailableAttr" for part in node.get("inner", []))
+        if "name" in node and not (node.get("isImplicit") or refused) and node["kind"] != "NamespaceDecl":
             kind = "function" if "Function" in node["kind"] else "value" if "Var" in node["kind"] else "type"
             spelling = node.get("type", {}).get("qualType", "")
             yield kind, node["name"], re.sub(r"__private ?", "", spelling)

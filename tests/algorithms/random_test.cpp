@@ -69,6 +69,18 @@ TEST_F(Randoms, AKernelGetsPhiloxsPublishedAnswers) {
   EXPECT_EQ(queue.download(found)[0], answers[0]);
 }
 
+TEST_F(Randoms, AKernelCannotGiveOneWordWhereSeveralAreNeeded) {
+  const auto compile_call = [&](const std::string& call) {
+    static_cast<void>(compile(device,
+                              "#include <yoke/kernel/random.h>\nKERNEL void k(GLOBAL float* y) {\n"
+                              "  const uint2 bits = {1, 2};\n  y[0] = " +
+                                  call + ".x;\n}"));
+  };
+  compile_call("random_normal(bits)");
+  EXPECT_THROW(compile_call("random_normal(bits.x)"), Error);
+  EXPECT_THROW(compile_call("random_normal(0.0f)"), Error);
+}
+
 TEST_F(Randoms, BitsAreTheNextWholeBlocks) {
   YOKE_NEEDS_RESULTS();
   std::uint32_t block = 0;

@@ -136,13 +136,20 @@ TEST_F(Sharing, AProgramMayHoldAQueueUntilACopyOf32MiBHasReturned) {
   use_the_whole_ring();
   const Octets source = noise(32 << 20, 1);
   const auto buffer = queue.alloc<std::uint8_t>(source.size());
+  const auto passing = other.zeros<std::uint8_t>(4 << 20);
   queue.copy(noise(source.size(), 2), buffer);
   queue.sync();
 
-  Hold hold(queue);
-  queue.copy(source, buffer);
-  EXPECT_TRUE(hold.holding());
-  hold.end();
+  // Other queues' short uploads move on through the ring, and the device may still be reading them.
+  for (int round = 0; round < 6; ++round) {
+    other.sync();
+    Hold hold(queue);
+    for (int i = 0; i <= round; ++i) other.copy(std::span(source).first(passing.size()), passing);
+    queue.copy(source, buffer);
+    ASSERT_TRUE(hold.holding());
+    hold.end();
+    queue.sync();
+  }
   EXPECT_TRUE(contents(buffer) == source);
 }
 

@@ -7,7 +7,11 @@
 #include <yoke/kernel.h>
 
 #if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
-#define YOKE_RANDOM_FUNCTION static inline
+#define YOKE_RANDOM_FUNCTION static inline __attribute__((overloadable))
+// OpenCL would widen one word to a vector of equal ones, whose numbers are not independent.
+void __attribute__((overloadable, unavailable)) random_normal(uint yoke_word);
+void __attribute__((overloadable, unavailable)) random_uniform_double(uint yoke_word);
+void __attribute__((overloadable, unavailable)) random_normal_double(uint yoke_word);
 #else
 #define YOKE_RANDOM_FUNCTION __device__ __forceinline__
 #endif

@@ -14,7 +14,6 @@ namespace {
 
 using RowCopier = void (*)(std::byte* to, const std::byte* from, std::size_t bytes);
 
-constexpr std::size_t line_bytes = 64;
 // Below this, the partial cache lines at a row's ends cost more than streaming saves.
 constexpr std::size_t min_streamed_bytes = 2048;
 // No hardware prefetcher follows short rows from page to page.
@@ -25,6 +24,8 @@ void copy_row_portably(std::byte* to, const std::byte* from, std::size_t bytes) 
 }
 
 #ifdef YOKE_X86_STREAMING
+
+constexpr std::size_t line_bytes = 64;
 
 __attribute__((target("avx2"), always_inline)) inline void stream_line(std::byte* to, const std::byte* from) {
   const auto* source = reinterpret_cast<const __m256i*>(from);

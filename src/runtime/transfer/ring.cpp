@@ -1,6 +1,7 @@
 #include "runtime/transfer/ring.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <thread>
 
 #include <yoke/error.hpp>
@@ -12,6 +13,9 @@
 
 namespace yoke::detail::transfer {
 namespace {
+
+// The bus needs far less for the whole ring, so an upload that takes longer is held up by foreign work.
+constexpr std::chrono::milliseconds patience(20);
 
 // A ring belongs to the devices that use it, so that it goes before their context does.
 struct RingShare {
@@ -93,8 +97,7 @@ std::byte* Ring::give(const Part& part) {
   return memory_->host() + part.begin;
 }
 
-std::byte* Ring::take(std::size_t bytes, std::size_t room, const Timeline& queue,
-                      std::chrono::nanoseconds patience) {
+std::byte* Ring::take(std::size_t bytes, std::size_t room, const Timeline& queue) {
   const std::size_t after_last = page_after(last_.end);
   const std::size_t begin = after_last + bytes <= room ? after_last : 0;
   const Part part{begin, begin + bytes};
@@ -114,13 +117,19 @@ std::byte* Ring::take(std::size_t bytes, std::size_t room, const Timeline& queue
 
 std::byte* Ring::park(std::size_t bytes) {
   const std::size_t size = page_after(bytes);
+  const auto deadline = std::chrono::steady_clock::now() + patience;
   for (std::size_t end = capacity_bytes; end >= never_parked_bytes + size;) {
     const Part part{end - size, end, true};
     const auto in_the_way = std::find_if(loans_.begin(), loans_.end(), [&](const Loan& loan) {
       return loan.part.overlaps(part) && !loan_ended(*loan.event, false);
     });
     if (in_the_way == loans_.end()) return give(part);
-    end = in_the_way->part.begin;
+    if (in_the_way->part.parked || in_the_way->stalled) {
+      end = in_the_way->part.begin;
+    } else {
+      in_the_way->stalled = std::chrono::steady_clock::now() > deadline;
+      std::this_thread::yield();
+    }
   }
   return nullptr;
 }

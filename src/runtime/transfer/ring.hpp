@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <memory>
 #include <vector>
@@ -20,8 +19,8 @@ namespace yoke::detail::transfer {
 /// busy queue may stay for any time, so it is parked at the top, and the bottom is always there for others.
 class Ring {
  public:
-  /// The most that one copy uses, and the most that is parked. Programs may count on the latter: they can
-  /// hold a queue until such uploads have returned.
+  /// The most that one copy uses, and the most that is parked. Programs may count on the latter: with
+  /// nothing else parked, they can hold a queue until an upload of this size has returned.
   static constexpr std::size_t lap_bytes = std::size_t{32} << 20;
   static constexpr std::size_t half_bytes = lap_bytes / 2;
   static constexpr std::size_t never_parked_bytes = lap_bytes / 4;
@@ -43,12 +42,10 @@ class Ring {
   /// The most that `take` can give at present.
   [[nodiscard]] std::size_t room();
 
-  /// The next `bytes` of that `room`, once no earlier upload reads them. Null if another queue's still does
-  /// after `patience`.
-  std::byte* take(std::size_t bytes, std::size_t room, const Timeline& queue,
-                  std::chrono::nanoseconds patience);
+  /// The next `bytes` of that `room`, once no earlier upload reads them. Null if another queue's is held up.
+  std::byte* take(std::size_t bytes, std::size_t room, const Timeline& queue);
 
-  /// The highest free room to park in, without a wait. Null if there is none.
+  /// The highest room to park in. It waits only for uploads that are running. Null if there is none.
   std::byte* park(std::size_t bytes);
   /// The end of the queue's oldest unfinished upload; null if it has none.
   [[nodiscard]] std::shared_ptr<backend::Event> oldest_loan(const Timeline& queue) const;

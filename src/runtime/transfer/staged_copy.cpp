@@ -77,12 +77,10 @@ std::size_t staged_copy(const Lane& lane, const Copy& copy, const Plan& plan) {
     // threads' own caches could hold all of that, if it went through them, and halve the device's rate.
     const bool halved = up && plan.stores == Stores::streaming && job.contested();
     const Plan turn = with_lap_of(plan, halved ? std::min(room, Ring::half_bytes) : room);
-    // The bus needs far less for the whole ring, so an upload that takes longer is held up by foreign work.
-    constexpr std::chrono::milliseconds patience(20);
-    std::byte* const lap = turn.lap_pieces == 0
-                               ? nullptr
-                               : ring->take(std::min(bytes - at, turn.lap_pieces * turn.piece_bytes), room,
-                                            *lane.timeline, patience);
+    std::byte* const lap =
+        turn.lap_pieces == 0
+            ? nullptr
+            : ring->take(std::min(bytes - at, turn.lap_pieces * turn.piece_bytes), room, *lane.timeline);
     if (lap == nullptr) return at;
 
     TurnResult result = run_turn(lane.stream, copy, at, turn, job, lap);
