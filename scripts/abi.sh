@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Builds libyoke.so from the release and from this tree with one compiler, and fails if they are not compatible.
-# The release's source comes from git's history, and its build is kept in build-abi/.
+# Builds libyoke.so from each release and from this tree with one compiler, and fails if they are not compatible.
+# A release's source comes from git's history, and its build is kept in build-abi/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-release=b0a89192bcd5eff48da173421fffc2da56cd3d83
-released=build-abi/$release
+releases=(
+  1.0:b0a89192bcd5eff48da173421fffc2da56cd3d83
+  1.1:cc906b6727d1382214c04be361cb553f124880e2
+)
 
 # build SOURCE FOLDER
 build() {
@@ -14,30 +16,39 @@ build() {
   ninja -C "$2" -j "${YOKE_JOBS:-$(nproc)}" --quiet yoke
 }
 
-if [[ ! -d $released ]]; then
-  if ! git cat-file -e "$release^{commit}" 2>/dev/null; then
-    echo "The release, commit $release, is not in this clone. Fetch the history: git fetch --unshallow" >&2
+# unpack COMMIT FOLDER
+unpack() {
+  if ! git cat-file -e "$1^{commit}" 2>/dev/null; then
+    echo "A release, commit $1, is not in this clone. Fetch the history: git fetch --unshallow" >&2
     exit 1
   fi
-  rm -rf "$released.part"
-  mkdir -p "$released.part"
-  git archive "$release" | tar -x -C "$released.part"
-  mv "$released.part" "$released"
-fi
-build "$released" "$released/build"
-build . build-abi/current
-scripts/compare-abi.sh "$released/build/bin/libyoke.so.1" build-abi/current/bin/libyoke.so.1
-echo "libyoke.so.1 is compatible with the release's."
+  rm -rf "$2.part"
+  mkdir -p "$2.part"
+  git archive "$1" | tar -x -C "$2.part"
+  mv "$2.part" "$2"
+}
 
-# One program of the release's stores a binary with its own library, and loads it with this tree's.
-./dev build --preset ci fake_cuda
-program=build-abi/stored_binary
-c++ -std=c++20 -I"$released/include" -I"$released/generated/include" tests/compatibility/stored_binary.cpp \
-  -L"$released/build/bin" -lyoke -o "$program"
-export YOKE_TEST_BIN=$PWD/build-ci/bin
-for driver in pocl fake; do
-  for step in "$released/build/bin store" "build-abi/current/bin load"; do
-    LD_LIBRARY_PATH=$PWD/${step% *} scripts/with-driver.sh "$driver" "$program" "${step#* }" "build-abi/$driver.binary"
+# load_binaries_of FOLDER: one program of that release's stores a binary with its own library, and loads it with
+# this tree's.
+load_binaries_of() {
+  local program=build-abi/stored_binary driver step
+  c++ -std=c++20 -I"$1/include" -I"$1/generated/include" tests/compatibility/stored_binary.cpp \
+    -L"$1/build/bin" -lyoke -o "$program"
+  for driver in pocl fake; do
+    for step in "$1/build/bin store" "build-abi/current/bin load"; do
+      LD_LIBRARY_PATH=$PWD/${step% *} scripts/with-driver.sh "$driver" "$program" "${step#* }" "build-abi/$driver.binary"
+    done
   done
+}
+
+build . build-abi/current
+./dev build --preset ci fake_cuda
+export YOKE_TEST_BIN=$PWD/build-ci/bin
+for release in "${releases[@]}"; do
+  released=build-abi/${release#*:}
+  [[ -d $released ]] || unpack "${release#*:}" "$released"
+  build "$released" "$released/build"
+  scripts/compare-abi.sh "$released/build/bin/libyoke.so.1" build-abi/current/bin/libyoke.so.1
+  load_binaries_of "$released"
+  echo "libyoke.so.1 is compatible with that of ${release%:*}, whose binaries load on PoCL and on the fake CUDA driver."
 done
-echo "The release's binaries load, on PoCL and on the fake CUDA driver."
