@@ -7,7 +7,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/yoke)
 install(TARGETS yoke EXPORT yoke-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/ generated/include/ TYPE INCLUDE)
 install(FILES LICENSE README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC PATTERN *.dox EXCLUDE)
+install(DIRECTORY docs TYPE DOC OPTIONAL PATTERN *.dox EXCLUDE)
 install(EXPORT yoke-targets NAMESPACE yoke:: DESTINATION ${package_dir})
 write_basic_package_version_file(yoke-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/yoke-config.cmake cmake/EmbedKernels.cmake cmake/AddKernels.cmake
