@@ -16,6 +16,9 @@ namespace {
 
 // The bus needs far less for the whole ring, so an upload that takes longer is held up by foreign work.
 constexpr std::chrono::milliseconds patience(20);
+// An upload that is not parked waits for its own queue, which the program may be holding. So it gives a slow
+// machine more time.
+constexpr std::chrono::seconds patience_to_park(1);
 
 // A ring belongs to the devices that use it, so that it goes before their context does.
 struct RingShare {
@@ -117,7 +120,7 @@ std::byte* Ring::take(std::size_t bytes, std::size_t room, const Timeline& queue
 
 std::byte* Ring::park(std::size_t bytes) {
   const std::size_t size = page_after(bytes);
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+  const auto deadline = std::chrono::steady_clock::now() + patience_to_park;
   for (std::size_t end = capacity_bytes; end >= never_parked_bytes + size;) {
     const Part part{end - size, end, true};
     const auto in_the_way = std::find_if(loans_.begin(), loans_.end(), [&](const Loan& loan) {
