@@ -106,8 +106,8 @@ TEST_P(Batches, RandomCommandsHaveTheEffectsThatTheyWouldHaveOneByOne) {
     ASSERT_EQ(queue.download(buffers[0]), model[0]) << "seed " << seed;
     ASSERT_EQ(queue.download(buffers[1]), model[1]) << "seed " << seed;
   }
-  if (checker_is_on()) return;  // It merges no uploads.
-  EXPECT_EQ(overrides.kernel_count > 0, scatters());
+  // The checker merges no uploads, so under it the built-in kernels run only where they are forced.
+  EXPECT_EQ(overrides.kernel_count > 0, scatters() && (GetParam() || !checker_is_on()));
 }
 
 TEST_P(Batches, EveryKindOfSourceIsReadAtTheCall) {
