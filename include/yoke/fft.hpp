@@ -33,7 +33,7 @@ class YOKE_API AnyFft {
   AnyFft(const Queue& queue, DType dtype, const Extents& extents, const FftOptions& options);
 
   [[nodiscard]] Queue queue() const;
-  [[nodiscard]] Extents extents() const;
+  [[nodiscard]] Extents signal_extents() const;
   [[nodiscard]] Extents spectrum_extents() const;
   void forward(const Region& signal, const Region& spectrum) const;
   void inverse(const Region& spectrum, const Region& signal) const;
@@ -73,7 +73,7 @@ class Fft {
   /// The queue on which the transforms run.
   [[nodiscard]] Queue queue() const { return any_.queue(); }
   /// The shape of a signal, with the batch if there is one.
-  [[nodiscard]] Extents signal_extents() const { return any_.extents(); }
+  [[nodiscard]] Extents signal_extents() const { return any_.signal_extents(); }
   /// The same for a spectrum. That of a real signal of n columns has n / 2 + 1.
   [[nodiscard]] Extents spectrum_extents() const { return any_.spectrum_extents(); }
 

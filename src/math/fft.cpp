@@ -108,7 +108,7 @@ const FftState& AnyFft::state() const {
 }
 
 Queue AnyFft::queue() const { return state().queue; }
-Extents AnyFft::extents() const { return state().signal; }
+Extents AnyFft::signal_extents() const { return state().signal; }
 Extents AnyFft::spectrum_extents() const { return state().spectrum; }
 
 void AnyFft::forward(const Region& signal, const Region& spectrum) const {

@@ -38,8 +38,7 @@ Plan with_lap_of(Plan plan, std::size_t bytes) {
 bool park_upload(const Lane& lane, const Copy& copy, const Plan& plan) {
   const std::size_t bytes = copy.box.size_bytes();
   // Only memory is sure to go in one turn.
-  if (copy.from.file != nullptr || bytes > std::min(Ring::lap_bytes, plan.lap_pieces * plan.piece_bytes))
-    return false;
+  if (copy.from.file != nullptr || bytes > plan.lap_pieces * plan.piece_bytes) return false;
   while (true) {
     std::shared_ptr<backend::Event> own_earlier;
     {
